@@ -1,0 +1,26 @@
+load("//tools:flags.bzl", "list_flag")
+
+# The whole library. It is header-only, and links nothing.
+cc_library(
+    name = "warpring",
+    visibility = ["//visibility:public"],
+    deps = ["//lib/warpring"],
+)
+
+# The target that supplies libcu++ and the CUDA runtime's headers.
+label_flag(
+    name = "cuda_headers",
+    build_setting_default = "@warpring_cuda//:headers",
+    visibility = ["//visibility:public"],
+)
+
+# What the rules of //tools/cuda:defs.bzl compile for: sm_XY is machine code, compute_XY is PTX that
+# the driver compiles for any later GPU.
+list_flag(
+    name = "cuda_archs",
+    build_setting_default = [
+        "sm_90",
+        "compute_75",
+    ],
+    visibility = ["//visibility:public"],
+)

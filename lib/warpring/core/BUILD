@@ -1,0 +1,10 @@
+cc_library(
+    name = "core",
+    hdrs = glob([
+        "*.cuh",
+        "*.h",
+    ]),
+    strip_include_prefix = "/lib",
+    visibility = ["//lib/warpring:__subpackages__"],
+    deps = ["//:cuda_headers"],
+)

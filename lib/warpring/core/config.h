@@ -1,0 +1,42 @@
+// What differs between a CUDA compiler and a host compiler, and the short names used throughout.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define WARPRING_HOST_DEVICE __host__ __device__
+#else
+#define WARPRING_HOST_DEVICE
+#endif
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
+#error "warpring needs sm_75 or later: compile with -arch=sm_75 or above"
+#endif
+
+namespace warpring::detail {
+
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+using i32 = std::int32_t;
+using i64 = std::int64_t;
+
+template <class>
+inline constexpr bool never = false;
+
+/// By value, unlike std::min, so that device code can pass it a constexpr member.
+template <class T>
+WARPRING_HOST_DEVICE constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+/// `amount`, held to 0..limit.
+WARPRING_HOST_DEVICE constexpr u32 clamp_to(i64 amount, u32 limit) {
+  return amount <= 0 ? 0 : static_cast<u32>(smaller<i64>(amount, limit));
+}
+
+WARPRING_HOST_DEVICE constexpr std::size_t round_up(std::size_t bytes, std::size_t multiple) {
+  return (bytes + multiple - 1) / multiple * multiple;
+}
+
+}  // namespace warpring::detail

@@ -1,0 +1,95 @@
+// Checked CUDA calls, the memory resources that use them, and questions about an address.
+#pragma once
+
+#include <cuda_runtime.h>
+#include <warpring/core/buffer.h>
+
+#include <cstdio>
+#include <string>
+
+namespace warpring {
+namespace detail {
+
+/// Throws if a CUDA call failed. The runtime's last error is cleared, since the exception reports it.
+inline void check_cuda(cudaError_t code, const char* call) {
+  if (code == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());
+  throw cuda_error{std::string{call} + " failed: " + cudaGetErrorString(code), code};
+}
+
+/// The same for destructors, which can only print. Memory of a runtime that is shutting down is gone anyway.
+inline void report_cuda(cudaError_t code, const char* call) {
+  if (code == cudaSuccess || code == cudaErrorCudartUnloading) return;
+  static_cast<void>(std::fprintf(stderr, "warpring: %s failed: %s\n", call, cudaGetErrorString(code)));
+}
+
+inline int device_attribute(cudaDeviceAttr attribute) {
+  int device = 0;
+  int value = 0;
+  check_cuda(cudaGetDevice(&device), "cudaGetDevice");
+  check_cuda(cudaDeviceGetAttribute(&value, attribute, device), "cudaDeviceGetAttribute");
+  return value;
+}
+
+inline cudaPointerAttributes attributes_of(const void* address) {
+  cudaPointerAttributes attributes{};
+  check_cuda(cudaPointerGetAttributes(&attributes, address), "cudaPointerGetAttributes");
+  return attributes;
+}
+
+inline bool device_can_reach(const void* address) {
+  const cudaPointerAttributes attributes = attributes_of(address);
+  if (attributes.type == cudaMemoryTypeUnregistered) return device_attribute(cudaDevAttrPageableMemoryAccess) != 0;
+  return attributes.devicePointer != nullptr;
+}
+
+}  // namespace detail
+
+/// Whether read-modify-writes are atomic between the host and the current device. Over PCIe they are not.
+[[nodiscard]] inline bool host_and_device_share_atomics() {
+  return detail::device_attribute(cudaDevAttrHostNativeAtomicSupported) != 0;
+}
+
+/// Device memory from the stream's current pool. The default.
+struct device_memory_resource {
+  static void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t /*alignment*/) {
+    void* address = nullptr;
+    const cudaError_t code = cudaMallocAsync(&address, bytes, stream);
+    if (code == cudaErrorMemoryAllocation) {
+      static_cast<void>(cudaGetLastError());
+      std::size_t available = 0;
+      std::size_t total = 0;
+      detail::check_cuda(cudaMemGetInfo(&available, &total), "cudaMemGetInfo");
+      throw allocation_error{"cannot allocate " + std::to_string(bytes) + " bytes: the device has " +
+                             std::to_string(available) + " of " + std::to_string(total) + " bytes free"};
+    }
+    detail::check_cuda(code, "cudaMallocAsync");
+    return address;
+  }
+
+  static void deallocate(cudaStream_t stream, void* address, std::size_t /*bytes*/, std::size_t /*alignment*/) {
+    detail::report_cuda(cudaFreeAsync(address, stream), "cudaFreeAsync");
+  }
+};
+
+/// Pinned host memory, for a system-scope queue that the host and the device share. Freeing it waits
+/// for the stream.
+struct pinned_memory_resource {
+  static void* allocate(cudaStream_t /*stream*/, std::size_t bytes, std::size_t /*alignment*/) {
+    void* address = nullptr;
+    const cudaError_t code = cudaMallocHost(&address, bytes);
+    if (code == cudaErrorMemoryAllocation) {
+      static_cast<void>(cudaGetLastError());
+      throw allocation_error{"cannot allocate " + std::to_string(bytes) + " bytes: the host cannot pin that much"};
+    }
+    detail::check_cuda(code, "cudaMallocHost");
+    return address;
+  }
+
+  static void deallocate(cudaStream_t stream, void* address, std::size_t /*bytes*/, std::size_t /*alignment*/) {
+    detail::report_cuda(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
+    detail::report_cuda(cudaFreeHost(address), "cudaFreeHost");
+  }
+};
+
+}  // namespace warpring

@@ -1,0 +1,66 @@
+// The group seam: all that an algorithm knows of the threads that make a call together.
+#pragma once
+
+#include <warpring/core/config.h>
+
+#include <concepts>
+
+namespace warpring {
+
+/// A sum over a group: of the members of lower rank, and of all.
+struct tally {
+  std::uint32_t before;
+  std::uint32_t total;
+};
+
+/// `ballot`, `scan`, `broadcast` and `sync` are collectives. Every member must reach each one, and
+/// each is a barrier: what a member did before it happens before what any member does after it.
+template <class G>
+concept group_seam = requires(const G& group, bool vote, std::uint32_t amount, std::uint64_t value) {
+  { group.rank() } -> std::same_as<std::uint32_t>;
+  { group.size() } -> std::same_as<std::uint32_t>;
+  { group.ballot(vote) } -> std::same_as<tally>;
+  { group.scan(amount) } -> std::same_as<tally>;
+  { group.broadcast(value) } -> std::same_as<std::uint64_t>;  // rank 0's, of any trivial type
+  group.sync();
+};
+
+/// The calling thread alone. It lets host threads run code that is written for groups.
+struct solo_group {
+  [[nodiscard]] WARPRING_HOST_DEVICE static std::uint32_t rank() { return 0; }
+  [[nodiscard]] WARPRING_HOST_DEVICE static std::uint32_t size() { return 1; }
+  [[nodiscard]] WARPRING_HOST_DEVICE static tally ballot(bool vote) { return {0, vote ? 1U : 0U}; }
+  [[nodiscard]] WARPRING_HOST_DEVICE static tally scan(std::uint32_t amount) { return {0, amount}; }
+  template <class V>
+  [[nodiscard]] WARPRING_HOST_DEVICE static V broadcast(V value) {
+    return value;
+  }
+  WARPRING_HOST_DEVICE static void sync() {}
+};
+
+namespace detail {
+
+/// Presents a caller's group through the seam. device_groups.cuh adds the cooperative groups.
+template <class G>
+struct group_adapter {
+  static_assert(group_seam<G>,
+                "warpring: a group must be a cooperative_groups thread_block, thread_block_tile<N> or "
+                "coalesced_group, or warpring::solo_group");
+  WARPRING_HOST_DEVICE static G adapt(const G& group) { return group; }
+};
+
+template <class G>
+WARPRING_HOST_DEVICE auto as_group(const G& group) {
+  return group_adapter<G>::adapt(group);
+}
+
+/// Rank 0 calls `action`, and every member gets the result.
+template <class Group, class Action>
+WARPRING_HOST_DEVICE auto by_leader(const Group& group, Action action) {
+  decltype(action()) result{};
+  if (group.rank() == 0) result = action();
+  return group.broadcast(result);
+}
+
+}  // namespace detail
+}  // namespace warpring

@@ -1,0 +1,18 @@
+// What a variant promises. The stress suites check what is declared here.
+#pragma once
+
+namespace warpring {
+
+/// Every queue's owner and ref have a `static constexpr guarantees traits`.
+struct guarantees {
+  /// Calls take effect one at a time, first in first out, and `empty` is exact.
+  bool linearizable_fifo = false;
+
+  /// With any participants stopped for ever at any step, the others' `try_` calls keep completing.
+  bool lock_free = false;
+
+  /// `full` means that the queue held `capacity` items at some instant during the call.
+  bool exact_full = false;
+};
+
+}  // namespace warpring

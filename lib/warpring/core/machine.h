@@ -1,0 +1,90 @@
+// The memory seam: all that an algorithm knows of the machine it runs on.
+//
+// Algorithms take a `Machine` parameter and reach shared memory, other lanes and time only through
+// it. `native_machine` is the GPU in device code and the CPU in host code. A simulator supplies a
+// type with the same members.
+#pragma once
+
+#include <warpring/core/group.h>
+
+#include <chrono>
+#include <cuda/atomic>
+#include <cuda/std/chrono>
+#include <thread>
+
+#ifdef __CUDACC__
+#include <warpring/core/device_groups.cuh>
+#endif
+
+namespace warpring {
+
+struct native_machine {
+  /// Atomic access to a word.
+  template <class Word, cuda::thread_scope Scope>
+  using atomic_ref = cuda::atomic_ref<Word, Scope>;
+
+  /// Plain access to memory that other threads use too, which atomics must keep free of races.
+  template <class Cell>
+  WARPRING_HOST_DEVICE static Cell read(const Cell& cell) {
+    return cell;
+  }
+
+  template <class Cell>
+  WARPRING_HOST_DEVICE static void write(Cell& cell, const Cell& value) {
+    cell = value;
+  }
+
+  /// The lanes that happen to be here together with the same `key`. Any subset would be as right.
+#ifdef __CUDA_ARCH__
+  __device__ static detail::lane_group converged(std::uintptr_t key) {
+    return detail::lane_group{__match_any_sync(__activemask(), key)};
+  }
+#else
+  WARPRING_HOST_DEVICE static solo_group converged(std::uintptr_t /*key*/) { return {}; }
+#endif
+
+  /// How many polls a served lane stays for the lanes it was combined with, to leave converged.
+  static constexpr std::uint32_t linger_polls = 64;
+
+  /// Lets others run after a wait has failed `polls` + 1 times in a row.
+  WARPRING_HOST_DEVICE static void pause(std::uint32_t polls) {
+    constexpr std::uint32_t eager_polls = 16;
+    if (polls < eager_polls) return;
+#ifdef __CUDA_ARCH__
+    constexpr std::uint32_t longest_ns = 1024;
+    __nanosleep(detail::smaller(polls, longest_ns / 4) * 4);
+#else
+    constexpr std::uint32_t polls_before_sleep = 4096;
+    constexpr std::chrono::microseconds nap{50};
+    if (polls < polls_before_sleep) {
+      std::this_thread::yield();
+    } else {
+      std::this_thread::sleep_for(nap);
+    }
+#endif
+  }
+
+  /// Nanoseconds since some fixed instant. Only one thread's readings are ever compared.
+  WARPRING_HOST_DEVICE static std::int64_t now() {
+#ifdef __CUDA_ARCH__
+    return cuda::std::chrono::nanoseconds{cuda::std::chrono::system_clock::now().time_since_epoch()}.count();
+#else
+    return std::chrono::nanoseconds{std::chrono::steady_clock::now().time_since_epoch()}.count();
+#endif
+  }
+};
+
+namespace detail {
+
+inline constexpr auto relaxed = cuda::memory_order_relaxed;
+inline constexpr auto acquire = cuda::memory_order_acquire;
+inline constexpr auto release = cuda::memory_order_release;
+
+/// How far apart words lie that many threads update. Atomics on nearby lines queue at one slice of
+/// the L2 cache; at this distance they run side by side. Shared memory has no such cost.
+template <cuda::thread_scope Scope>
+inline constexpr std::size_t hot_word_stride =
+    Scope == cuda::thread_scope_system || Scope == cuda::thread_scope_device ? 4224 : sizeof(u64);
+
+}  // namespace detail
+}  // namespace warpring

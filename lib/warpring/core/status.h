@@ -1,0 +1,57 @@
+// What a call returns.
+#pragma once
+
+#include <warpring/core/config.h>
+
+namespace warpring {
+
+enum class status : std::uint8_t {
+  ok,       ///< The item was pushed or popped.
+  full,     ///< A `try_` push found no room.
+  empty,    ///< A `try_` pop found no item.
+  closed,   ///< A push found the queue closed, or a pop found it closed and drained.
+  timeout,  ///< A timed call gave up, and left no trace in the queue.
+  skipped,  ///< This member of a group did not want to push or pop.
+};
+
+/// The first `count` items went. `status` is `ok` if that was all of them, else what stopped the next.
+struct [[nodiscard]] bulk_result {
+  std::size_t count;
+  warpring::status status;
+
+  friend WARPRING_HOST_DEVICE constexpr bool operator==(const bulk_result& a, const bulk_result& b) {
+    return a.count == b.count && a.status == b.status;
+  }
+};
+
+[[nodiscard]] WARPRING_HOST_DEVICE constexpr const char* to_string(status value) {
+  switch (value) {
+    case status::ok: return "ok";
+    case status::full: return "full";
+    case status::empty: return "empty";
+    case status::closed: return "closed";
+    case status::timeout: return "timeout";
+    case status::skipped: return "skipped";
+  }
+  return "invalid";
+}
+
+namespace detail {
+
+/// The two sides of a queue, as tags: what is symmetric between them is written once.
+struct popping;
+
+struct pushing {
+  using opposite = popping;
+  static constexpr bool pushes = true;
+  static constexpr status refusal = status::full;
+};
+
+struct popping {
+  using opposite = pushing;
+  static constexpr bool pushes = false;
+  static constexpr status refusal = status::empty;
+};
+
+}  // namespace detail
+}  // namespace warpring

@@ -1,0 +1,174 @@
+// What an owner does on a stream: its kernels, and their launches.
+#pragma once
+
+#include <warpring/core/basic_queue_ref.h>
+#include <warpring/core/device_memory.cuh>
+#include <warpring/core/device_state.h>
+
+namespace warpring::detail {
+
+/// A bulk load or drain is one block, so it is a caller like any other: it holds no place in the queue
+/// while it waits for a multiprocessor.
+inline constexpr unsigned transfer_threads = 1024;
+
+template <class Side, class Ref, class Item>
+__global__ void __launch_bounds__(transfer_threads)
+    transfer_kernel(Ref queue, Item* items, std::size_t count, bulk_result* report, u64* left_out) {
+  const bulk_result result = access::algorithm(queue).transfer_run(Side{}, block_group{}, items, count);
+  if (threadIdx.x != 0) return;
+  if (report != nullptr) {
+    *report = result;
+  } else if (Side::pushes && result.status != status::ok) {
+    const unsigned long long missing = count - result.count;
+    cuda::atomic_ref<u64, cuda::thread_scope_device>{*left_out}.fetch_add(missing, relaxed);
+    printf("warpring: push_async left out the last %llu of %llu items: the queue is %s\n", missing,
+           static_cast<unsigned long long>(count), to_string(result.status));
+  }
+}
+
+enum class chore : std::uint8_t { close, read_size, take_left_out };
+
+template <class Ref>
+__global__ void chore_kernel(Ref queue, chore task, std::size_t* out, u64* left_out) {
+  switch (task) {
+    case chore::close: queue.close(); break;
+    case chore::read_size: *out = queue.size(); break;
+    case chore::take_left_out:
+      *out = cuda::atomic_ref<u64, cuda::thread_scope_device>{*left_out}.exchange(0, relaxed);
+      break;
+  }
+}
+
+/// The calls of one owner on one stream.
+template <class Ref>
+class stream_calls {
+ public:
+  using value_type = typename Ref::value_type;
+  using default_resource = device_memory_resource;
+
+  stream_calls(cudaStream_t stream, Ref queue, const device_state& state)
+      : stream_{stream}, queue_{queue}, state_{state} {}
+
+  /// Readies new storage.
+  [[nodiscard]] static device_state set_up(cudaStream_t stream, Ref queue, u64* left_out) {
+    require_reach(left_out, "the resource's memory");
+    const bool shared = Ref::scope == cuda::thread_scope_system && attributes_of(left_out).type != cudaMemoryTypeDevice;
+    if (shared && !host_and_device_share_atomics()) {
+      throw argument_error{
+          "a system-scope queue cannot live in host memory here: the bus to this GPU has no native atomics "
+          "(hostNativeAtomicSupported is 0)"};
+    }
+    const device_state state{
+        .left_out = left_out,
+        .push_kernel = load(transfer_kernel<pushing, Ref, const value_type>),
+        .pop_kernel = load(transfer_kernel<popping, Ref, value_type>),
+        .chore_kernel = load(chore_kernel<Ref>),
+        .shared_with_host = shared,
+    };
+    check_cuda(cudaMemsetAsync(left_out, 0, sizeof(u64), stream), "cudaMemsetAsync");
+    stream_calls{stream, queue, state}.clear_async();
+    if (shared) check_cuda(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
+    return state;
+  }
+
+  void clear_async() const {
+    const auto& algorithm = access::algorithm(queue_);
+    check_cuda(cudaMemsetAsync(algorithm.storage(), 0, algorithm.state_bytes(algorithm.capacity()), stream_),
+               "cudaMemsetAsync");
+  }
+
+  void close_async() const { run_chore(chore::close, nullptr); }
+
+  void size_async(std::size_t* out) const {
+    require_reach(out, "the size");
+    run_chore(chore::read_size, out);
+  }
+
+  template <class Side, class Item>
+  void transfer_async(Item* items, std::size_t count, bulk_result* report) const {
+    if (count != 0) require_reach(items, "the items");
+    if (report != nullptr) require_reach(report, "the result");
+    launch(Side::pushes ? state_.push_kernel : state_.pop_kernel, transfer_threads, items, count, report);
+  }
+
+  [[nodiscard]] std::size_t size() const {
+    synchronize();
+    return fetch<std::size_t>([&](std::size_t* out) { size_async(out); });
+  }
+
+  /// Items in pageable host memory go through a copy on the device.
+  template <class Side, class Item>
+  bulk_result transfer(Item* items, std::size_t count) const {
+    synchronize();
+    const auto run = [&](Item* reachable) {
+      return fetch<bulk_result>([&](bulk_result* out) { transfer_async<Side>(reachable, count, out); });
+    };
+    if (count == 0 || device_can_reach(items)) return run(items);
+
+    const buffer staging = scratch(count * sizeof(Item) + alignof(Item));
+    const auto start = reinterpret_cast<std::uintptr_t>(staging.data());
+    auto* staged = reinterpret_cast<value_type*>(staging.data() + (round_up(start, alignof(Item)) - start));
+    if constexpr (Side::pushes) copy(staged, items, count * sizeof(Item));
+    const bulk_result result = run(staged);
+    if constexpr (!Side::pushes) copy(items, staged, result.count * sizeof(Item));
+    return result;
+  }
+
+  void synchronize() const {
+    const auto missing = fetch<std::size_t>([&](std::size_t* out) { run_chore(chore::take_left_out, out); });
+    if (missing != 0) {
+      throw overflow_error{"push_async left out " + std::to_string(missing) + " items: the queue, of capacity " +
+                           std::to_string(queue_.capacity()) + ", was full or closed"};
+    }
+  }
+
+ private:
+  static void require_reach(const void* address, const char* what) {
+    if (address == nullptr || !device_can_reach(address)) {
+      throw argument_error{std::string{what} + " must be in device or pinned memory"};
+    }
+  }
+
+  template <class Kernel>
+  static const void* load(Kernel* kernel) {
+    cudaFuncAttributes attributes{};
+    check_cuda(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+    return reinterpret_cast<const void*>(kernel);
+  }
+
+  template <class... Arguments>
+  void launch(const void* kernel, unsigned threads, Arguments... arguments) const {
+    Ref queue = queue_;
+    u64* left_out = state_.left_out;
+    void* addresses[] = {&queue, static_cast<void*>(&arguments)..., static_cast<void*>(&left_out)};
+    check_cuda(cudaLaunchKernel(kernel, 1, threads, addresses, 0, stream_), "launching a kernel");
+  }
+
+  void run_chore(chore task, std::size_t* out) const { launch(state_.chore_kernel, 1, task, out); }
+
+  /// From the stream's pool and never from the owner's resource, whose calls might wait for the whole device.
+  [[nodiscard]] buffer scratch(std::size_t bytes) const {
+    return {stream_, bytes, erase_resource(device_memory_resource{})};
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) const {
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "cudaMemcpyAsync");
+    check_cuda(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
+  }
+
+  /// The value that `produce` has a kernel write.
+  template <class V, class Produce>
+  V fetch(Produce produce) const {
+    const buffer word = scratch(sizeof(V));
+    produce(reinterpret_cast<V*>(word.data()));
+    V value{};
+    copy(&value, word.data(), sizeof(V));
+    return value;
+  }
+
+  cudaStream_t stream_;
+  Ref queue_;
+  device_state state_;
+};
+
+}  // namespace warpring::detail

@@ -1,0 +1,7 @@
+cc_library(
+    name = "queue",
+    hdrs = glob(["**/*.h"]),
+    strip_include_prefix = "/lib",
+    visibility = ["//lib/warpring:__pkg__"],
+    deps = ["//lib/warpring/core"],
+)

@@ -1,0 +1,26 @@
+load(":flags.bzl", "bool_flag")
+
+package(default_visibility = ["//:__subpackages__"])
+
+bool_flag(
+    name = "require_gpu",
+    build_setting_default = False,
+)
+
+config_setting(
+    name = "gpu_required",
+    flag_values = {":require_gpu": "true"},
+)
+
+# No platform has this value, so Bazel reports a test that asks for it as skipped.
+constraint_setting(name = "gpu")
+
+constraint_value(
+    name = "a_gpu",
+    constraint_setting = ":gpu",
+)
+
+exports_files([
+    "bazel",
+    "environment",
+])

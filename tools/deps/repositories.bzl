@@ -1,0 +1,76 @@
+"""What warpring's own tests, stress suites and benchmarks need. The library needs none of it."""
+
+_PACKAGE_BUILD = """\
+cc_library(
+    name = "{name}",
+    srcs = {libraries},
+    hdrs = glob(["include/**"]),
+    includes = ["include"],
+    linkopts = ["-lpthread"],
+    visibility = ["//visibility:public"],
+)
+"""
+
+def _link_library(ctx, prefix, name):
+    for directory in ["lib", "lib64", "lib/x86_64-linux-gnu"]:
+        for suffix in [".a", ".so.1", ".so"]:
+            file = "lib" + name + suffix
+            path = ctx.path("/".join([prefix, directory, file]))
+            if path.exists:
+                ctx.symlink(path, file)
+                return file
+    fail("{} has the headers of {}, but not lib{}".format(prefix, ctx.attr.title, name))
+
+def _installed_package(ctx):
+    chosen = ctx.os.environ.get("WARPRING_PREFIX")
+    prefixes = ([chosen] if chosen else []) + ["/usr/local", "/usr"]
+    found = [prefix for prefix in prefixes if ctx.path(prefix + "/include/" + ctx.attr.header).exists]
+    if not found:
+        fail("{} is in none of {}. Install it, set WARPRING_PREFIX, or run tools/bazel.".format(ctx.attr.title, prefixes))
+    directory = "include/" + ctx.attr.header.split("/")[0]
+    ctx.symlink(found[0] + "/" + directory, directory)
+    libraries = [_link_library(ctx, found[0], name) for name in ctx.attr.libraries]
+    ctx.file("BUILD", _PACKAGE_BUILD.format(name = ctx.attr.target, libraries = libraries))
+
+installed_package = repository_rule(
+    doc = "A library installed under $WARPRING_PREFIX, /usr/local or /usr.",
+    implementation = _installed_package,
+    attrs = {
+        "header": attr.string(doc = "A header to know it by. Its top directory is exported."),
+        "libraries": attr.string_list(),
+        "target": attr.string(),
+        "title": attr.string(),
+    },
+    configure = True,
+    environ = ["WARPRING_PREFIX"],
+)
+
+def _host(ctx):
+    smi = ctx.which("nvidia-smi")
+    has_gpu = smi != None and ctx.execute([smi, "--list-gpus"]).stdout.startswith("GPU")
+    ctx.file("BUILD")
+    ctx.file("host.bzl", "HAS_GPU = {}\n".format(has_gpu))
+
+host = repository_rule(doc = "Whether this machine has a GPU.", implementation = _host, local = True)
+
+# buildifier: disable=unnamed-macro
+def development_repositories():
+    """Declares the repositories that only warpring's own workspace uses."""
+    host(name = "warpring_host")
+    installed_package(
+        name = "warpring_benchmark",
+        header = "benchmark/benchmark.h",
+        libraries = ["benchmark"],
+        target = "benchmark",
+        title = "Google Benchmark",
+    )
+    installed_package(
+        name = "warpring_catch2",
+        header = "catch2/catch_test_macros.hpp",
+        libraries = ["Catch2Main", "Catch2"],
+        target = "catch2",
+        title = "Catch2 3",
+    )
+    installed_package(name = "warpring_cli11", header = "CLI/CLI.hpp", target = "cli11", title = "CLI11")
+
+development = module_extension(implementation = lambda _ctx: development_repositories())

@@ -1,0 +1,43 @@
+"""How warpring's own tests are declared."""
+
+load("@warpring_host//:host.bzl", "HAS_GPU")
+load("//tools/cuda:defs.bzl", "cuda_binary")
+
+def host_test(name, deps = [], size = "small", **kwargs):
+    """A Catch2 test for the host compiler. It links no CUDA runtime."""
+    native.cc_test(name = name, size = size, deps = deps + ["@warpring_catch2//:catch2"], **kwargs)
+
+def gpu_run(name, binary, size = "medium", **kwargs):
+    """A test that runs `binary` on a GPU.
+
+    Without a GPU the binary is still built, and Bazel reports the test as skipped. Under
+    --config=gpu it runs regardless, and a missing GPU fails it.
+
+    Args:
+      name: the test.
+      binary: a program that exits with 0 only if it ran and passed.
+      size: as for any test.
+      **kwargs: as for sh_test.
+    """
+    native.sh_test(
+        name = name,
+        srcs = [binary],
+        size = size,
+        tags = ["cuda", "exclusive-if-local", "requires-gpu"],
+        target_compatible_with = select({
+            "//tools:gpu_required": [],
+            "//conditions:default": [] if HAS_GPU else ["//tools:a_gpu"],
+        }),
+        **kwargs
+    )
+
+def gpu_test(name, deps = [], **kwargs):
+    """A Catch2 test for nvcc and a GPU. The program is `name`.bin, which tools/bundle collects."""
+    cuda_binary(
+        name = name + ".bin",
+        deps = deps + ["//tests/support:gpu"],
+        tags = ["cuda", "bundled"],
+        testonly = True,
+        **kwargs
+    )
+    gpu_run(name = name, binary = name + ".bin")
