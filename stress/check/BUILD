@@ -1,0 +1,20 @@
+# Knows histories, and nothing of CUDA.
+cc_library(
+    name = "check",
+    srcs = [
+        "bounds.cc",
+        "chains.cc",
+        "check.cc",
+        "closing.cc",
+        "conditions.h",
+        "fifo.cc",
+        "lives.cc",
+        "search.cc",
+    ],
+    hdrs = ["check.h"],
+    visibility = [
+        "//stress:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = ["//stress/history"],
+)

@@ -1,0 +1,86 @@
+// Necessary conditions for the capacity and for `full`.
+#include <algorithm>
+
+#include "stress/check/conditions.h"
+
+namespace warpring::stress {
+namespace {
+
+struct interval {
+  stamp first;
+  stamp last;
+};
+
+/// The closed intervals, in order, during which at least `count` values are possibly present.
+std::vector<interval> possibly_holding(std::vector<stamp> arrivals, std::span<const life> lives, std::uint64_t count) {
+  std::vector<stamp> departures;
+  departures.reserve(lives.size());
+  for (const life& value : lives) {
+    arrivals.push_back(value.push_start);
+    departures.push_back(value.pop_end);
+  }
+  departures.resize(arrivals.size(), never);
+  std::ranges::sort(arrivals);
+  std::ranges::sort(departures);
+
+  // That many are present from arrival i to departure i - (count - 1), if those come in that order.
+  std::vector<interval> spans;
+  for (std::size_t i = count - 1; i < arrivals.size(); ++i) {
+    const stamp until = departures[i - (count - 1)];
+    if (arrivals[i] <= until) spans.push_back({arrivals[i], until});
+  }
+  return spans;
+}
+
+}  // namespace
+
+failure check_capacity(std::span<const life> lives, std::uint64_t capacity) {
+  if (lives.size() <= capacity) return std::nullopt;
+  const auto stays = [](const life& value) { return value.push_end < value.pop_start; };
+  std::vector<stamp> departures;
+  for (const life& value : lives) {
+    if (stays(value)) departures.push_back(value.pop_start);
+  }
+  std::ranges::sort(departures);
+
+  std::size_t arrived = 0;
+  for (const life& value : lives) {
+    if (!stays(value) || ++arrived <= capacity) continue;
+    if (departures[arrived - capacity - 1] > value.push_end) {
+      return violation("after this push the queue holds more than its capacity of " + std::to_string(capacity),
+                       {value.push});
+    }
+  }
+  return std::nullopt;
+}
+
+failure check_fulls(const history& calls, std::span<const life> lives, std::uint64_t capacity) {
+  if (std::ranges::none_of(calls.operations, &operation::found_full)) return std::nullopt;
+
+  // A pending push that nobody saw may still have taken a place.
+  std::vector<bool> seen(calls.operations.size());
+  for (const life& value : lives) seen[value.push] = true;
+  std::vector<stamp> unseen;
+  for (std::size_t i = 0; i < calls.operations.size(); ++i) {
+    if (calls.operations[i].is(call::push, outcome::pending) && !seen[i]) unseen.push_back(calls.operations[i].start);
+  }
+
+  const std::vector<interval> spans = possibly_holding(std::move(unseen), lives, capacity);
+  for (std::size_t i = 0; i < calls.operations.size(); ++i) {
+    const operation& op = calls.operations[i];
+    if (!op.found_full()) continue;
+    const auto next = std::ranges::lower_bound(spans, op.start, {}, &interval::last);
+    if (next == spans.end() || next->first > op.end) {
+      return violation("a push finds the queue full, but it holds fewer than its capacity of " +
+                           std::to_string(capacity) + " throughout",
+                       {i});
+    }
+  }
+  return std::nullopt;
+}
+
+bool capacity_can_bind(std::span<const life> lives, std::uint64_t capacity) {
+  return lives.size() > capacity && !possibly_holding({}, lives, capacity + 1).empty();
+}
+
+}  // namespace warpring::stress

@@ -1,0 +1,69 @@
+#include "stress/check/check.h"
+
+#include <algorithm>
+
+#include "stress/check/conditions.h"
+#include "stress/history/format.h"
+
+namespace warpring::stress {
+namespace {
+
+/// What in the history the fast check cannot decide, as a list for a sentence.
+std::string undecided(const history& calls, std::span<const life> lives) {
+  const auto any = [&](auto predicate) { return std::ranges::any_of(calls.operations, predicate); };
+  std::string list;
+  const auto add = [&](const char* what) { list += (list.empty() ? "" : ", ") + std::string{what}; };
+  if (any(&operation::found_full)) {
+    add(calls.capacity ? "full" : "full (no capacity is given)");
+  } else if (calls.capacity && capacity_can_bind(lives, *calls.capacity)) {
+    add("the capacity");
+  }
+  if (any([](const operation& op) { return op.is(call::close, outcome::ok) || op.result == outcome::closed; })) {
+    add("close");
+  }
+  if (any(&operation::follows)) add("each caller's own order");
+  return list;
+}
+
+}  // namespace
+
+verdict check_fast(const history& calls) {
+  const auto paired = pair_up(calls);
+  if (const auto* early = std::get_if<verdict>(&paired)) return *early;
+  const auto& lives = std::get<std::vector<life>>(paired);
+
+  if (failure found = check_overtaking(lives)) return *found;
+  if (failure found = check_empties(calls, lives)) return *found;
+  if (failure found = check_closing(calls, lives)) return *found;
+  if (failure found = check_chains(calls, lives)) return *found;
+  if (calls.capacity) {
+    if (failure found = check_capacity(lives, *calls.capacity)) return *found;
+    if (failure found = check_fulls(calls, lives, *calls.capacity)) return *found;
+  }
+
+  const std::string open = undecided(calls, lives);
+  if (open.empty()) return {};
+  return {finding::inconclusive, "order and empty hold; only necessary conditions were checked for " + open, {}};
+}
+
+verdict check(const history& calls, std::size_t states) {
+  verdict fast = check_fast(calls);
+  if (fast.found != finding::inconclusive) return fast;
+  verdict exact = check_by_search(calls, states);
+  return exact.found == finding::inconclusive ? std::move(fast) : std::move(exact);
+}
+
+std::string describe(const verdict& result, const history& calls) {
+  if (result.found == finding::linearizable) return "linearizable";
+  std::string text = (result.found == finding::violation ? "violation (" : "inconclusive (") + result.reason + ')';
+  constexpr std::size_t most_shown = 12;
+  for (std::size_t i = 0; i < std::min(result.culprits.size(), most_shown); ++i) {
+    text += "\n    " + to_string(calls.operations[result.culprits[i]]);
+  }
+  if (result.culprits.size() > most_shown) {
+    text += "\n    and " + std::to_string(result.culprits.size() - most_shown) + " more";
+  }
+  return text;
+}
+
+}  // namespace warpring::stress

@@ -1,0 +1,14 @@
+load("//tools:testing.bzl", "host_test")
+
+host_test(
+    name = "check_test",
+    size = "medium",
+    srcs = [
+        "agreement_test.cc",
+        "examples_test.cc",
+    ],
+    deps = [
+        "//stress/check",
+        "//tests/support:histories",
+    ],
+)

@@ -1,0 +1,10 @@
+load("//tools:testing.bzl", "host_test")
+
+host_test(
+    name = "format_test",
+    srcs = ["format_test.cc"],
+    deps = [
+        "//stress/history",
+        "//tests/support:histories",
+    ],
+)

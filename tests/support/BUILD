@@ -1,0 +1,32 @@
+package(
+    default_testonly = True,
+    default_visibility = [
+        "//docs:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+)
+
+cc_library(
+    name = "histories",
+    srcs = ["histories.cc"],
+    hdrs = ["histories.h"],
+    deps = ["//stress/history"],
+)
+
+cc_library(
+    name = "matchers",
+    hdrs = ["matchers.h"],
+    deps = [
+        "//:warpring",
+        "@warpring_catch2//:catch2",
+    ],
+)
+
+cc_library(
+    name = "gpu",
+    hdrs = ["gpu.cuh"],
+    deps = [
+        ":matchers",
+        "//tools/support:gpu",
+    ],
+)
