@@ -15,12 +15,14 @@ label_flag(
 )
 
 # What the rules of //tools/cuda:defs.bzl compile for: sm_XY is machine code, compute_XY is PTX that
-# the driver compiles for any later GPU.
+# the driver compiles for any later GPU. `auto` is both, for this machine's GPUs, or for sm_90 if it has none.
 list_flag(
     name = "cuda_archs",
-    build_setting_default = [
-        "sm_90",
-        "compute_75",
-    ],
+    build_setting_default = ["auto"],
     visibility = ["//visibility:public"],
+)
+
+exports_files(
+    ["README.md"],
+    visibility = ["//docs:__subpackages__"],
 )

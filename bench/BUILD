@@ -31,6 +31,9 @@ cuda_binary(
         "ceilings.cu",
         "main.cu",
     ],
-    tags = ["bundled", "cuda"],
+    tags = [
+        "bundled",
+        "cuda",
+    ],
     deps = [":harness"] + [":pairs_" + variant for variant in VARIANTS],
 )

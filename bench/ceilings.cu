@@ -90,7 +90,8 @@ void device_copy(benchmark::State& state) {
 
 [[maybe_unused]] const bool registered = [] {
   for (const u32 words : {1U, 2U, 4U}) {
-    add("ceiling/fetch_add/" + std::to_string(words), [words](benchmark::State& state) { hot_words<true>(state, words); });
+    add("ceiling/fetch_add/" + std::to_string(words),
+        [words](benchmark::State& state) { hot_words<true>(state, words); });
   }
   add("ceiling/load/1", [](benchmark::State& state) { hot_words<false>(state, 1); });
   add("ceiling/copy", device_copy);

@@ -23,7 +23,8 @@ constexpr u32 block_threads = 256;
 constexpr u32 pairs_per_thread = 200;
 
 template <class Ref>
-constexpr bool has_line = requires(Ref queue) { detail::access::algorithm(queue).join_line(detail::pushing{}, solo_group{}, true); };
+constexpr bool has_line =
+    requires(Ref queue) { detail::access::algorithm(queue).join_line(detail::pushing{}, solo_group{}, true); };
 
 /// Not linear, so that the sum notices items that were changed, lost or repeated.
 __device__ u64 digest(u32 item) { return u64{item} * item + item; }

@@ -20,7 +20,10 @@ constraint_value(
     constraint_setting = ":gpu",
 )
 
-exports_files([
-    "bazel",
-    "environment",
-])
+filegroup(
+    name = "wrapper",
+    srcs = [
+        "bazel",
+        "environment",
+    ] + glob(["environments/*"]),
+)

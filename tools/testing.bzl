@@ -1,6 +1,6 @@
 """How warpring's own tests are declared."""
 
-load("@warpring_host//:host.bzl", "HAS_GPU")
+load("@warpring_cuda//:toolkit.bzl", "LOCAL_GPUS")
 load("//tools/cuda:defs.bzl", "cuda_binary")
 
 def host_test(name, deps = [], size = "small", **kwargs):
@@ -26,18 +26,29 @@ def gpu_run(name, binary, size = "medium", **kwargs):
         tags = ["cuda", "exclusive-if-local", "requires-gpu"],
         target_compatible_with = select({
             "//tools:gpu_required": [],
-            "//conditions:default": [] if HAS_GPU else ["//tools:a_gpu"],
+            "//conditions:default": [] if LOCAL_GPUS else ["//tools:a_gpu"],
         }),
         **kwargs
     )
 
-def gpu_test(name, deps = [], **kwargs):
-    """A Catch2 test for nvcc and a GPU. The program is `name`.bin, which tools/bundle collects."""
+def gpu_test(name, deps = [], catch2 = True, **kwargs):
+    """A test for nvcc and a GPU. The program is `name`.bin, which tools/bundle collects."""
     cuda_binary(
         name = name + ".bin",
-        deps = deps + ["//tests/support:gpu"],
+        deps = deps + (["//tests/support:gpu"] if catch2 else []),
         tags = ["cuda", "bundled"],
         testonly = True,
         **kwargs
     )
     gpu_run(name = name, binary = name + ".bin")
+
+def script_test(name, tags = [], size = "small", **kwargs):
+    """A test in the shell script `name`.sh, which may use tests/support/expect.sh."""
+    native.sh_test(
+        name = name,
+        srcs = [name + ".sh"],
+        size = size,
+        tags = tags + ["script"],
+        deps = ["//tests/support:expect"],
+        **kwargs
+    )

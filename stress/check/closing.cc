@@ -44,7 +44,8 @@ failure check_closing(const history& calls, std::span<const life> lives) {
       return violation("a push is accepted after the queue has closed", {surely_closed.index, value.push});
     }
     if (surely_drained.at < value.pop_start) {
-      return violation("a pop returns closed before the queue is drained", {value.push, surely_drained.index, value.pop});
+      return violation("a pop returns closed before the queue is drained",
+                       {value.push, surely_drained.index, value.pop});
     }
   }
   return std::nullopt;

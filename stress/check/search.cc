@@ -66,13 +66,16 @@ class search {
   }
 
  private:
-  [[nodiscard]] bool ready(std::size_t i, op_set done) const { return (done & only(i)) == 0 && (before_[i] & ~done) == 0; }
+  [[nodiscard]] bool ready(std::size_t i, op_set done) const {
+    return (done & only(i)) == 0 && (before_[i] & ~done) == 0;
+  }
 
   /// Whether the order that has led to `state` can be completed. A pending call may be left out.
   bool extend(op_set done, const model& state) {  // NOLINT(misc-no-recursion): at most `longest_search` deep
     if ((required_ & ~done) == 0) return true;
     if (seen_.size() > budget_) return false;
-    if (!seen_.insert(std::string{reinterpret_cast<const char*>(&done), sizeof done} + state.items).second) return false;
+    if (!seen_.insert(std::string{reinterpret_cast<const char*>(&done), sizeof done} + state.items).second)
+      return false;
     if (std::bitset<longest_search>{done}.count() > std::bitset<longest_search>{longest_}.count()) longest_ = done;
 
     // A refusal changes nothing, so if one fits here, nothing is lost by placing it here.

@@ -71,7 +71,8 @@ class reader {
     Number value{};
     const char* const last = std::to_address(text.end());
     const auto [stop, error] = std::from_chars(std::to_address(text.begin()), last, value);
-    if (error != std::errc{} || stop != last) fail(std::string{"expected "} + what + ", not '" + std::string{text} + "'");
+    if (error != std::errc{} || stop != last)
+      fail(std::string{"expected "} + what + ", not '" + std::string{text} + "'");
     return value;
   }
 
@@ -85,7 +86,8 @@ class reader {
     } else if (key == "warpring-history") {
       const int version = number<int>(value, "a format version");
       if (version < 1 || version > format_version) {
-        fail("format version " + std::to_string(version) + " is unknown; the newest is " + std::to_string(format_version));
+        fail("format version " + std::to_string(version) + " is unknown; the newest is " +
+             std::to_string(format_version));
       }
     } else if (key == "capacity") {
       calls_.capacity = number<std::uint64_t>(value, "a capacity");
@@ -138,7 +140,8 @@ class reader {
 std::string to_string(const operation& op) {
   const bool pending = op.result == outcome::pending;
   const outcome named = pending || op.result == outcome::empty ? outcome::ok : op.result;
-  const auto* const found = std::ranges::find_if(verbs, [&](const verb& v) { return v.kind == op.kind && v.result == named; });
+  const auto* const found =
+      std::ranges::find_if(verbs, [&](const verb& v) { return v.kind == op.kind && v.result == named; });
   if (found == verbs.end()) throw std::invalid_argument{"no call has this kind and this result"};
   return std::string{found->name} + ' ' + (has_value(op) ? std::to_string(op.value) : "-1") + ' ' +
          std::to_string(op.start) + ' ' + (pending ? "-" : std::to_string(op.end)) + ' ' + std::to_string(op.thread) +

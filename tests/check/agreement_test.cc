@@ -80,7 +80,8 @@ bool legal_run(const history& calls, const std::vector<std::size_t>& order, std:
 bool some_permutation_is_legal(const history& calls) {
   std::vector<std::size_t> order(calls.operations.size());
   std::iota(order.begin(), order.end(), 0);
-  const auto pending = static_cast<std::size_t>(std::ranges::count(calls.operations, outcome::pending, &operation::result));
+  const auto pending =
+      static_cast<std::size_t>(std::ranges::count(calls.operations, outcome::pending, &operation::result));
   do {
     for (std::size_t left_out = 0; left_out <= pending; ++left_out) {
       if (legal_run(calls, order, order.size() - left_out)) return true;

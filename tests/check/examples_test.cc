@@ -45,10 +45,10 @@ TEST_CASE("each kind of violation is named") {
 }
 
 TEST_CASE("equal stamps overlap, and pending calls may or may not have happened") {
-  const std::string lines = GENERATE("enq 1 1 1; deq 1 5 5", "deq 1 1 2; enq 1 2 3", "enq 1 1 2; deq -1 2 3",
-                                     "enq 1 1 2; enq 2 2 3; deq 2 4 5; deq 1 6 7",
-                                     "enq 1 0 1; deq -1 2 9; enq 2 3 5; deq 1 5 6", "enq 1 1 -; deq -1 5 6",
-                                     "enq 1 1 -; deq 1 5 6", "enq 1 1 2; deq -1 3 -; deq -1 5 6");
+  const std::string lines =
+      GENERATE("enq 1 1 1; deq 1 5 5", "deq 1 1 2; enq 1 2 3", "enq 1 1 2; deq -1 2 3",
+               "enq 1 1 2; enq 2 2 3; deq 2 4 5; deq 1 6 7", "enq 1 0 1; deq -1 2 9; enq 2 3 5; deq 1 5 6",
+               "enq 1 1 -; deq -1 5 6", "enq 1 1 -; deq 1 5 6", "enq 1 1 2; deq -1 3 -; deq -1 5 6");
   CAPTURE(lines);
   CHECK(check_fast(parse(lines)).found == finding::linearizable);
   CHECK(check_by_search(parse(lines)).found == finding::linearizable);

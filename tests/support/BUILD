@@ -30,3 +30,8 @@ cc_library(
         "//tools/support:gpu",
     ],
 )
+
+sh_library(
+    name = "expect",
+    srcs = ["expect.sh"],
+)

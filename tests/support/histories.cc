@@ -14,7 +14,9 @@ using stress::operation;
 using stress::outcome;
 using stress::stamp;
 
-stamp below(std::mt19937_64& random, stamp limit) { return static_cast<stamp>(random() % static_cast<std::uint64_t>(limit)); }
+stamp below(std::mt19937_64& random, stamp limit) {
+  return static_cast<stamp>(random() % static_cast<std::uint64_t>(limit));
+}
 bool one_in(std::mt19937_64& random, stamp odds) { return below(random, odds) == 0; }
 
 struct sequential_queue {

@@ -1,7 +1,7 @@
 """Rules that compile .cu files with nvcc and link them as ordinary C++."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
-load("@warpring_cuda//:toolkit.bzl", "NVCC")
+load("@warpring_cuda//:toolkit.bzl", "LOCAL_GPUS", "NVCC")
 load("//tools:flags.bzl", "FlagInfo")
 
 _OLDEST_ARCH = 75
@@ -21,6 +21,13 @@ def _gencode(arch):
         fail("cuda_archs: {} is older than sm_{}, the oldest supported".format(arch, _OLDEST_ARCH))
     return "-gencode=arch=compute_{},code={}".format(version, arch)
 
+def _gencodes(archs):
+    if not archs:
+        fail("cuda_archs is empty")
+    if archs == ["auto"]:
+        archs = [kind + version for version in LOCAL_GPUS or ["90"] for kind in ["sm_", "compute_"]]
+    return [_gencode(arch) for arch in archs]
+
 def _cuda_objects(ctx):
     toolchain = find_cpp_toolchain(ctx)
     context = cc_common.merge_compilation_contexts(
@@ -32,7 +39,7 @@ def _cuda_objects(ctx):
         args = ctx.actions.args()
         args.add_all(["-std=c++20", "-ccbin", toolchain.compiler_executable, "-Xcompiler=-fPIC"])
         args.add_all(_MODE_OPTIONS[ctx.var["COMPILATION_MODE"]])
-        args.add_all([_gencode(arch) for arch in ctx.attr._archs[FlagInfo].value])
+        args.add_all(_gencodes(ctx.attr._archs[FlagInfo].value))
         args.add_all(ctx.attr._options[FlagInfo].value + ctx.attr.copts)
         args.add_all(depset(ctx.attr.local_defines, transitive = [context.defines]), format_each = "-D%s")
         args.add_all(depset(["."], transitive = [context.quote_includes, context.includes]), format_each = "-I%s")

@@ -1,4 +1,4 @@
-"""Finds the installed CUDA toolkit, and asks nvcc where its parts are."""
+"""Finds the installed CUDA toolkit, asks nvcc where its parts are, and notes which GPUs are here."""
 
 _BUILD = """\
 package(default_visibility = ["//visibility:public"])
@@ -42,6 +42,12 @@ def _directory_with(ctx, name, plan, option, fallback):
             return ctx.path(directory).realpath
     fail("the CUDA toolkit has no {} in any of {}".format(name, candidates))
 
+def _local_archs(ctx):
+    smi = ctx.which("nvidia-smi")
+    listing = ctx.execute([smi, "--query-gpu=compute_cap", "--format=csv,noheader"]).stdout if smi else ""
+    versions = [line.strip().replace(".", "") for line in listing.splitlines()]
+    return sorted({version: None for version in versions if version.isdigit()})
+
 def _cuda_toolkit(ctx):
     nvcc = _find_nvcc(ctx)
     compiler = ctx.os.environ.get("CC")
@@ -60,7 +66,7 @@ def _cuda_toolkit(ctx):
     # Since CUDA 13, libcu++ is under include/cccl.
     includes = ["include"] + (["include/cccl"] if include.get_child("cccl").exists else [])
     ctx.file("BUILD", _BUILD.format(includes = includes))
-    ctx.file("toolkit.bzl", "NVCC = {}\n".format(repr(str(nvcc))))
+    ctx.file("toolkit.bzl", "NVCC = {}\nLOCAL_GPUS = {}\n".format(repr(str(nvcc)), _local_archs(ctx)))
 
 cuda_toolkit = repository_rule(
     implementation = _cuda_toolkit,

@@ -45,18 +45,9 @@ installed_package = repository_rule(
     environ = ["WARPRING_PREFIX"],
 )
 
-def _host(ctx):
-    smi = ctx.which("nvidia-smi")
-    has_gpu = smi != None and ctx.execute([smi, "--list-gpus"]).stdout.startswith("GPU")
-    ctx.file("BUILD")
-    ctx.file("host.bzl", "HAS_GPU = {}\n".format(has_gpu))
-
-host = repository_rule(doc = "Whether this machine has a GPU.", implementation = _host, local = True)
-
 # buildifier: disable=unnamed-macro
 def development_repositories():
     """Declares the repositories that only warpring's own workspace uses."""
-    host(name = "warpring_host")
     installed_package(
         name = "warpring_benchmark",
         header = "benchmark/benchmark.h",

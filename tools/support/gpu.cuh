@@ -64,7 +64,9 @@ template <class T>
 class device_array {
  public:
   device_array(cudaStream_t on, std::size_t size)
-      : stream_{on}, size_{size}, bytes_{on, std::max<std::size_t>(size, 1) * sizeof(T), detail::erase_resource(device_memory_resource{})} {
+      : stream_{on},
+        size_{size},
+        bytes_{on, std::max<std::size_t>(size, 1) * sizeof(T), detail::erase_resource(device_memory_resource{})} {
     zero();
   }
 

@@ -142,7 +142,8 @@ class basic_queue {
 
   [[nodiscard]] Ref host_ref() const {
     const Ref queue = ref();
-    if (device_ && !device_->shared_with_host) throw argument_error{"this queue is for the device: pass a stream, not warpring::host"};
+    if (device_ && !device_->shared_with_host)
+      throw argument_error{"this queue is for the device: pass a stream, not warpring::host"};
     return queue;
   }
 

@@ -218,8 +218,8 @@ class basic_queue_ref {
   template <company Kind, class Side, class Group, class Item, class Deadline>
   WARPRING_HOST_DEVICE status poll(Side side, const Group& group, Item& item, bool wanted,
                                    const Deadline& limit) const {
-    const auto retry = [&](bool pending) {
-      const bool hopeful = pending && algorithm_.worth_retrying(side);
+    const auto retry = [&](bool pending, bool again) {
+      const bool hopeful = pending && (!again || algorithm_.worth_retrying(side));
       if constexpr (Kind == company::chosen) {
         const status result = attempt(side, group, item, hopeful);
         return hopeful ? result : Side::refusal;
@@ -227,21 +227,19 @@ class basic_queue_ref {
         return hopeful ? attempt(side, converged<Side>(form::single), item, true) : Side::refusal;
       }
     };
-    return detail::keep_trying<machine, Side>(group, Kind, attempt(side, group, item, wanted), limit, retry);
+    return detail::keep_trying<machine, Side>(group, Kind, wanted, limit, retry);
   }
 
   template <company Kind, class Side, class Group, class Item>
   WARPRING_HOST_DEVICE status wait(Side side, const Group& group, Item& item, bool wanted) const {
     if constexpr (requires { algorithm_.join_line(side, group, wanted); }) {
       const auto ticket = algorithm_.join_line(side, group, wanted);
-      const auto retry = [&](bool pending) {
+      const auto retry = [&](bool pending, bool again) {
         if (!pending) return status::skipped;
         if (algorithm_.redeem(side, ticket, item)) return status::ok;
-        return algorithm_.turned_away(ticket) ? status::closed : Side::refusal;
+        return again && algorithm_.turned_away(ticket) ? status::closed : Side::refusal;
       };
-      status first = status::skipped;
-      if (wanted) first = algorithm_.redeem(side, ticket, item) ? status::ok : Side::refusal;
-      return detail::keep_trying<machine, Side>(group, Kind, first, detail::no_deadline{}, retry);
+      return detail::keep_trying<machine, Side>(group, Kind, wanted, detail::no_deadline{}, retry);
     } else {
       return poll<Kind>(side, group, item, wanted, detail::no_deadline{});
     }

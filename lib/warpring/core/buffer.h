@@ -26,10 +26,11 @@ inline constexpr host_t host{};
 
 /// A stream-ordered source of memory that the GPU can reach. `allocate` throws when it fails.
 template <class R>
-concept memory_resource = std::move_constructible<R> && requires(R resource, stream_t stream, void* bytes, std::size_t n) {
-  { resource.allocate(stream, n, n) } -> std::convertible_to<void*>;
-  resource.deallocate(stream, bytes, n, n);
-};
+concept memory_resource =
+    std::move_constructible<R> && requires(R resource, stream_t stream, void* bytes, std::size_t n) {
+      { resource.allocate(stream, n, n) } -> std::convertible_to<void*>;
+      resource.deallocate(stream, bytes, n, n);
+    };
 
 namespace detail {
 

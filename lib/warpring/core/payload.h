@@ -22,7 +22,8 @@ constexpr bool check_payload() {
 /// Room for `Bytes` bytes, in the widest pieces that divide it.
 template <std::size_t Bytes>
 struct alignas(Bytes % 16 == 0 ? 16 : Bytes & (~Bytes + 1)) cell {
-  using piece = std::conditional_t<Bytes % 4 == 0, u32, std::conditional_t<Bytes % 2 == 0, std::uint16_t, std::uint8_t>>;
+  using piece =
+      std::conditional_t<Bytes % 4 == 0, u32, std::conditional_t<Bytes % 2 == 0, std::uint16_t, std::uint8_t>>;
   piece pieces[Bytes / sizeof(piece)];
 };
 

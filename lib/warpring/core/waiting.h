@@ -38,17 +38,20 @@ enum class company : std::uint8_t {
   accidental,  ///< The lanes only happened to converge, and one may hold what another waits for.
 };
 
-/// Keeps calling `retry(pending)` for the members whose `result` is the side's refusal.
+/// Calls `attempt(pending, again)` until it gives each member that `wanted` something other than the side's refusal.
 ///
-/// The group polls in step, and every member calls `retry` in each round. Lanes that met by accident
+/// The group polls in step, and every member calls `attempt` in each round. Lanes that met by accident
 /// do so too, because a warp that splits here would make its later calls in pieces; but they part
 /// once a served lane has stayed for `linger_polls` rounds.
-template <class Machine, class Side, class Group, class Deadline, class Retry>
-WARPRING_HOST_DEVICE status keep_trying(const Group& group, company kind, status result, const Deadline& limit,
-                                        Retry retry) {
+template <class Machine, class Side, class Group, class Deadline, class Attempt>
+WARPRING_HOST_DEVICE status keep_trying(const Group& group, company kind, bool wanted, const Deadline& limit,
+                                        Attempt attempt) {
   backoff<Machine> wait;
   u32 lingered = 0;
-  for (;;) {
+  status result = wanted ? Side::refusal : status::skipped;
+  for (bool again = false;; again = true) {
+    const status outcome = attempt(result == Side::refusal, again);
+    if (result == Side::refusal) result = outcome;
     if (result == Side::refusal && limit.passed()) result = status::timeout;
     const bool pending = result == Side::refusal;
 
@@ -59,10 +62,7 @@ WARPRING_HOST_DEVICE status keep_trying(const Group& group, company kind, status
     } else if (!pending) {
       return result;
     }
-
     wait.pause();
-    const status outcome = retry(pending);
-    if (pending) result = outcome;
   }
 }
 

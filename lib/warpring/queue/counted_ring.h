@@ -76,7 +76,7 @@ class counted_algorithm : public turn_ring<counted_algorithm<T, Scope, Machine>,
 
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE ticket claim(Side side, u32 count) const {
-    return {claims(side).fetch_add(ticket::numbered(count).word, relaxed)};
+    return ticket{claims(side).fetch_add(ticket::numbered(count).word, relaxed)};
   }
 
   template <class Side>

@@ -54,8 +54,8 @@ class ticket_algorithm : public turn_ring<ticket_algorithm<T, Scope, Machine>, T
   [[nodiscard]] WARPRING_HOST_DEVICE bool redeem(pushing side, ticket mine, const T& item) const {
     // With more slots than capacity, a free slot is not yet room: pop n - capacity makes that.
     const auto slots = this->slots();
-    const bool room = slots.count() == this->capacity() ||
-                      slots.vacated(ticket::numbered(mine.number() - this->capacity()));
+    const bool room =
+        slots.count() == this->capacity() || slots.vacated(ticket::numbered(mine.number() - this->capacity()));
     return room && !mine.sealed() && slots.try_use(side, mine, item);
   }
 

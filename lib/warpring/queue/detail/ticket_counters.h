@@ -27,10 +27,10 @@ namespace warpring::detail {
 struct ticket {
   u64 word;
 
-  WARPRING_HOST_DEVICE static constexpr ticket numbered(u64 number) { return {number << 1}; }
+  WARPRING_HOST_DEVICE static constexpr ticket numbered(u64 number) { return ticket{number << 1}; }
   [[nodiscard]] WARPRING_HOST_DEVICE constexpr u64 number() const { return word >> 1; }
   [[nodiscard]] WARPRING_HOST_DEVICE constexpr bool sealed() const { return (word & 1) != 0; }
-  WARPRING_HOST_DEVICE constexpr ticket operator+(u64 count) const { return {word + (count << 1)}; }
+  WARPRING_HOST_DEVICE constexpr ticket operator+(u64 count) const { return ticket{word + (count << 1)}; }
 
   /// How far this lies ahead of `other`. Right across the wrap, for tickets less than 2^62 apart.
   WARPRING_HOST_DEVICE constexpr i64 operator-(ticket other) const {
@@ -66,13 +66,13 @@ class ticket_counters {
   /// A lower bound of the side's next ticket.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE ticket peek(Side side) const {
-    return {counter(side).load(relaxed)};
+    return ticket{counter(side).load(relaxed)};
   }
 
   /// Takes `count` tickets, and returns the first.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE ticket take(Side side, u32 count) const {
-    return {counter(side).fetch_add(ticket::numbered(count).word, relaxed)};
+    return ticket{counter(side).fetch_add(ticket::numbered(count).word, relaxed)};
   }
 
   /// How many tickets from `next` on are good in an open ring whose other counter is `opposite`.
@@ -112,7 +112,7 @@ class ticket_counters {
 
   /// The cut is sealed once it is fixed, and zero until then.
   [[nodiscard]] WARPRING_HOST_DEVICE ticket read_cut() const {
-    return {cut_word().load(acquire)};  // (2) Pairs with (1).
+    return ticket{cut_word().load(acquire)};  // (2) Pairs with (1).
   }
 
   /// For a caller who has met a seal, so that the closer is inside its call.

@@ -73,8 +73,12 @@ class turn_slots {
   WARPRING_HOST_DEVICE void assign(ticket next) const { word(next).store(push_turn(next), relaxed); }
 
  private:
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 index(ticket of) const { return static_cast<u32>(of.number()) & (count() - 1); }
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 push_turn(ticket of) const { return 2 * static_cast<u32>(of.number() >> shift_); }
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 index(ticket of) const {
+    return static_cast<u32>(of.number()) & (count() - 1);
+  }
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 push_turn(ticket of) const {
+    return 2 * static_cast<u32>(of.number() >> shift_);
+  }
 
   [[nodiscard]] WARPRING_HOST_DEVICE auto word(ticket of) const {
     return typename Machine::template atomic_ref<word_type, Scope>{reinterpret_cast<word_type*>(storage_)[index(of)]};

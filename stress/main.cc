@@ -1,0 +1,147 @@
+// The command line of //stress, and its Bazel test protocol.
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <random>
+#include <set>
+
+#include "stress/run/campaign.h"
+#include "stress/run/table.h"
+
+namespace warpring::stress {
+namespace {
+
+enum exit_code : std::uint8_t { all_held = 0, failed = 1, bad_usage = 2 };
+
+struct options {
+  campaign plan;
+  std::string variant;
+  std::string executor;
+  bool list = false;
+};
+
+std::optional<std::string> environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? std::optional<std::string>{value} : std::nullopt;
+}
+
+/// A test is repeatable unless Bazel gives it a seed, as it does for each of --runs_per_test.
+campaign defaults() {
+  campaign plan;
+  const bool is_test = environment("TEST_TMPDIR").has_value();
+  plan.seed = is_test ? std::stoull(environment("TEST_RANDOM_SEED").value_or("0")) : std::random_device{}();
+  plan.shards = std::stoull(environment("TEST_TOTAL_SHARDS").value_or("1"));
+  plan.shard = std::stoull(environment("TEST_SHARD_INDEX").value_or("0"));
+  if (const auto acknowledgement = environment("TEST_SHARD_STATUS_FILE")) std::ofstream{*acknowledgement}.flush();
+  plan.save_to =
+      environment("TEST_UNDECLARED_OUTPUTS_DIR").value_or(environment("BUILD_WORKING_DIRECTORY").value_or("."));
+  plan.command = environment("WARPRING_STRESS_COMMAND").value_or(plan.command);
+  return plan;
+}
+
+void declare(CLI::App& app, options& chosen) {
+  std::set<std::string> variants;
+  std::set<std::string> executors;
+  for (const subject& each : subjects()) {
+    variants.insert(each.variant);
+    executors.insert(each.executor);
+  }
+  const auto whole =
+      CLI::Validator{[](const std::string& text) {
+                       const bool digits = !text.empty() && text.size() < 20 &&
+                                           text.find_first_not_of("0123456789") == std::string::npos;
+                       return digits ? std::string{} : text + " is not a whole number of up to 19 digits";
+                     },
+                     ""};
+  const auto span = CLI::Validator{
+      [](const std::string& text) {
+        const double seconds = std::strtod(text.c_str(), nullptr);
+        return seconds >= 0.001 && seconds <= 1e7 ? std::string{} : text + " is not between 0.001 and 10,000,000";
+      },
+      ""};
+  campaign& plan = chosen.plan;
+
+  app.add_flag("--list", chosen.list, "List the variants and executors");
+  app.add_option("--variant", chosen.variant, "Only this variant")->check(CLI::IsMember(variants));
+  app.add_option("--executor", chosen.executor, "Only this executor (default: gpu if there is one, else the others)")
+      ->check(CLI::IsMember(executors));
+  app.add_option("--seed", plan.seed, "What to draw the scenarios from (default: random)")->check(whole);
+  auto* seconds = app.add_option_function<double>(
+      "--seconds", [&](double value) { plan.duration = std::chrono::duration<double>{value}; },
+      "How long to run in all (default: 30)");
+  seconds->check(span);
+  app.add_option("--runs", plan.runs, "Make this many runs of each variant and executor instead")
+      ->check(whole & CLI::Validator{CLI::PositiveNumber}.description(""))
+      ->excludes(seconds);
+  app.add_option("--scenario", plan.scenario, "Repeat the scenario that a failure has named")->check(whole);
+  app.add_option_function<double>(
+         "--watchdog", [&](double value) { plan.patience = std::chrono::milliseconds{std::llround(value * 1000)}; },
+         "Seconds without a finished call that make a hang (default: 10)")
+      ->check(span);
+}
+
+void list_subjects() {
+  table rows{{"variant", "executor", "progress", "here"}};
+  for (const subject& each : subjects()) {
+    rows.push_back({each.variant, each.executor, each.traits.lock_free ? "lock-free" : "blocking",
+                    each.obstacle().value_or("ready")});
+  }
+  print_table(std::cout, rows);
+}
+
+/// Throws if the executor that was asked for cannot run.
+std::vector<subject> select(const options& chosen) {
+  std::vector<subject> picked;
+  std::optional<std::string> no_gpu;
+  for (const subject& each : subjects()) {
+    if (!chosen.variant.empty() && each.variant != chosen.variant) continue;
+    if (!chosen.executor.empty() && each.executor != chosen.executor) continue;
+    if (auto obstacle = each.obstacle()) {
+      no_gpu = std::move(obstacle);
+    } else {
+      picked.push_back(each);
+    }
+  }
+  if (picked.empty()) throw std::runtime_error{no_gpu ? "no GPU: " + *no_gpu : "that variant has no such executor"};
+  if (no_gpu) std::cerr << "No GPU (" << *no_gpu << "), so the device code is not run.\n";
+
+  const auto on_gpu = [](const subject& each) { return each.executor == "gpu"; };
+  if (std::ranges::any_of(picked, on_gpu)) std::erase_if(picked, std::not_fn(on_gpu));
+  return picked;
+}
+
+int run(int argc, char** argv) {
+  std::ranges::sort(subjects(), {}, [](const subject& each) { return std::tie(each.variant, each.executor); });
+  options chosen{.plan = defaults(), .variant = {}, .executor = {}};
+  CLI::App app{"Runs random workloads on warpring's queues, and checks their histories.", "stress"};
+  declare(app, chosen);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? all_held : bad_usage;
+  }
+  if (chosen.list) {
+    list_subjects();
+    return all_held;
+  }
+  if (run_campaign(chosen.plan, select(chosen), std::cout, std::cerr)) return all_held;
+
+  // Destructors would wait for threads or a kernel that may be hanging.
+  std::cout.flush();
+  std::_Exit(failed);
+}
+
+}  // namespace
+}  // namespace warpring::stress
+
+int main(int argc, char** argv) {
+  try {
+    return warpring::stress::run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "stress: " << error.what() << '\n';
+    return warpring::stress::bad_usage;
+  }
+}

@@ -1,0 +1,120 @@
+#include "stress/run/campaign.h"
+
+#include <fstream>
+#include <ostream>
+
+#include "stress/history/format.h"
+#include "stress/run/table.h"
+
+namespace warpring::stress {
+namespace {
+
+using clock = std::chrono::steady_clock;
+
+struct score {
+  std::uint64_t runs = 0;
+  std::uint64_t exact = 0;
+  std::uint64_t unstamped = 0;
+  std::uint64_t successful = 0;
+  std::uint64_t successful_stamped = 0;
+  std::uint64_t refused = 0;
+  unsigned reached = 0;
+  bool failed = false;
+
+  void add(const trial& run) {
+    ++runs;
+    if (!run.stamped) ++unstamped;
+    if (run.stamped && run.judged.found == finding::linearizable) ++exact;
+    successful += run.successful;
+    if (run.stamped) successful_stamped += run.successful;
+    refused += run.refused;
+    reached |= run.reached;
+    failed = !run.failure.empty();
+  }
+
+  [[nodiscard]] std::string verdict() const {
+    if (failed) return "FAILED";
+    if (runs == 0) return "not run";
+    return "held: " + with_commas(exact) + " exact, " + with_commas(runs - exact - unstamped) + " necessary*, " +
+           with_commas(unstamped) + " unstamped**";
+  }
+};
+
+void report_failure(const campaign& plan, const subject& who, std::uint64_t number, const trial& run,
+                    std::ostream& out) {
+  out << '\n' << who.variant << " on " << who.executor << " FAILED: " << run.summary << "\n  " << run.failure << '\n';
+  out << "  repeat:  " << plan.command << " --variant " << who.variant << " --executor " << who.executor
+      << " --scenario " << number << '\n';
+
+  const auto path = plan.save_to / (who.variant + '-' + who.executor + '-' + std::to_string(number) + ".history");
+  std::ofstream file{path};
+  write_history(file, run.calls);
+  file.close();
+  out << (file ? "  history: " : "  the history could not be written to ") << path.string() << '\n';
+}
+
+trial run_guarded(const subject& who, std::uint64_t number, std::chrono::milliseconds patience) {
+  try {
+    return who.run(number, patience);
+  } catch (const std::exception& error) {
+    trial broken;
+    broken.summary = "the run broke off";
+    broken.failure = error.what();
+    return broken;
+  }
+}
+
+score run_subject(const campaign& plan, const subject& who, std::chrono::duration<double> share, std::ostream& out,
+                  std::ostream& progress) {
+  constexpr std::chrono::seconds progress_interval{3};
+  const auto start = clock::now();
+  auto shown = start;
+  score total;
+  const auto goes_on = [&] {
+    if (plan.runs) return total.runs * plan.shards + plan.shard < *plan.runs;
+    return total.runs == 0 || clock::now() - start < share;
+  };
+  while (!total.failed && goes_on()) {
+    const std::uint64_t number = plan.scenario_of(total.runs);
+    const trial run = run_guarded(who, number, plan.patience);
+    total.add(run);
+    if (total.failed) {
+      report_failure(plan, who, number, run, out);
+    } else if (clock::now() - shown >= progress_interval) {
+      shown = clock::now();
+      progress << who.variant << " on " << who.executor << ": " << with_commas(total.successful + total.refused)
+               << " operations checked\n"
+               << std::flush;
+    }
+  }
+  return total;
+}
+
+}  // namespace
+
+std::uint64_t campaign::scenario_of(std::uint64_t run) const {
+  if (scenario) return *scenario;
+  // Each shard takes whole cycles, so that all shards see every pattern and do alike work.
+  const std::uint64_t cycle = run / scenario_cycle * shards + shard;
+  return ((dice{seed}.next() >> 24) + cycle) * scenario_cycle + run % scenario_cycle;
+}
+
+bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::ostream& out, std::ostream& progress) {
+  table rows{{"variant", "executor", "runs", "successful", "(stamped)", "refused", "boundaries reached", "verdict"}};
+  progress << "seed " << plan.seed << '\n' << std::flush;
+  bool held = true;
+  for (const subject& who : chosen) {
+    const score total = held ? run_subject(plan, who, plan.duration / chosen.size(), out, progress) : score{};
+    held = held && !total.failed;
+    rows.push_back({who.variant, who.executor, with_commas(total.runs), with_commas(total.successful),
+                    with_commas(total.successful_stamped), with_commas(total.refused), name_boundaries(total.reached),
+                    total.verdict()});
+  }
+  out << '\n';
+  print_table(out, rows);
+  out << "*  Order and empty were checked exactly; capacity, full, close and bulk order by necessary conditions only.\n"
+         "** Checked for loss, duplicates, torn items, each producer's order, and visibility of earlier writes.\n";
+  return held;
+}
+
+}  // namespace warpring::stress

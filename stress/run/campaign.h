@@ -1,0 +1,36 @@
+// Many runs of many subjects, and the table of what they showed.
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <span>
+
+#include "stress/run/subject.h"
+
+namespace warpring::stress {
+
+struct campaign {
+  std::uint64_t seed = 1;
+
+  /// Shared among the subjects. With `runs`, each makes exactly that many instead, over all shards.
+  std::chrono::duration<double> duration{30};
+  std::optional<std::uint64_t> runs;
+
+  /// Runs this one scenario again and again.
+  std::optional<std::uint64_t> scenario;
+
+  std::uint64_t shard = 0;
+  std::uint64_t shards = 1;
+
+  std::chrono::milliseconds patience{10'000};
+  std::filesystem::path save_to = ".";
+  std::string command = "tools/bazel run //stress --";
+
+  /// The number of the scenario for a subject's run, counted from 0 in this shard.
+  [[nodiscard]] std::uint64_t scenario_of(std::uint64_t run) const;
+};
+
+/// Stops at the first failure, which it describes and saves. Returns whether everything held.
+bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::ostream& out, std::ostream& progress);
+
+}  // namespace warpring::stress

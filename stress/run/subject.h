@@ -1,0 +1,39 @@
+// A variant on an executor. Each registers itself, so a program has the subjects that are linked into it.
+#pragma once
+
+#include <warpring/core/guarantees.h>
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stress/run/trial.h"
+
+namespace warpring::stress {
+
+struct subject {
+  std::string variant;
+  std::string executor;
+  guarantees traits;
+
+  /// Why the executor cannot run on this machine, if it cannot.
+  std::function<std::optional<std::string>()> obstacle;
+
+  /// Runs the scenario with this number. After a hang its threads may run on, and the process must exit.
+  std::function<trial(std::uint64_t number, std::chrono::milliseconds patience)> run;
+};
+
+inline std::vector<subject>& subjects() {
+  static std::vector<subject> all;
+  return all;
+}
+
+/// For the initialiser of a variable at namespace scope.
+inline bool enrol(subject next) {
+  subjects().push_back(std::move(next));
+  return true;
+}
+
+}  // namespace warpring::stress

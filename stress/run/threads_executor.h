@@ -1,0 +1,84 @@
+// The `threads` executor: a host thread for each block of one thread.
+#pragma once
+
+#include <algorithm>
+#include <future>
+#include <latch>
+#include <memory>
+#include <thread>
+
+#include "stress/run/host_memory.h"
+#include "stress/run/subject.h"
+#include "stress/run/watchdog.h"
+
+namespace warpring::stress {
+
+struct host_place {
+  using machine = native_machine;
+
+  [[nodiscard]] std::uint32_t thread() const { return index; }
+  static solo_group coalesced(std::uint32_t /*key*/) { return {}; }
+  static solo_group tile(std::uint32_t /*lanes*/) { return {}; }
+  static solo_group block() { return {}; }
+
+  static void pause(std::uint32_t nanoseconds) {
+    const std::int64_t end = machine::now() + nanoseconds;
+    while (machine::now() < end) std::this_thread::yield();
+  }
+
+  std::uint32_t index;
+};
+
+template <class Ref>
+class threads_arena final : public arena {
+ public:
+  threads_arena(const scenario& plan, std::chrono::milliseconds patience)
+      : memory_{std::make_shared<host_memory<Ref>>(plan)}, patience_{patience} {}
+
+  phase_log run(const phase& next) override {
+    const workplace work = memory_->begin(next);
+    const auto start = std::make_shared<std::latch>(next.threads());
+    std::vector<std::future<void>> finished;
+    std::vector<std::thread> threads;
+    for (std::uint32_t index = 0; index < next.threads(); ++index) {
+      // A thread that hangs is abandoned, and keeps the memory alive.
+      std::packaged_task<void()> task{[memory = memory_, work, start, index] {
+        start->arrive_and_wait();
+        worker{memory->queue(), host_place{index}, work}.run();
+      }};
+      finished.push_back(task.get_future());
+      threads.emplace_back(std::move(task));
+    }
+
+    watchdog guard{patience_};
+    for (const std::future<void>& thread : finished) {
+      while (thread.wait_for(guard.interval()) != std::future_status::ready) {
+        phase_log log = memory_->log();
+        if (!guard.hung(log.records)) continue;
+        std::ranges::for_each(threads, &std::thread::detach);
+        log.breakdown = guard.report();
+        return log;
+      }
+    }
+    std::ranges::for_each(threads, &std::thread::join);
+    return memory_->log();
+  }
+
+  std::size_t size() override { return memory_->queue().size(); }
+
+ private:
+  std::shared_ptr<host_memory<Ref>> memory_;
+  std::chrono::milliseconds patience_;
+};
+
+template <class First, class... Others>
+subject threads_subject(std::string variant) {
+  const auto run = [](std::uint64_t number, std::chrono::milliseconds patience) {
+    using all = flavours<threads_arena, First, Others...>;
+    const abilities can{all::list(), {1}, 8, false, 1U << 17};
+    return all::run(draw_scenario(number, can), patience);
+  };
+  return {std::move(variant), "threads", First::traits, [] { return std::nullopt; }, run};
+}
+
+}  // namespace warpring::stress

@@ -1,0 +1,128 @@
+#include "stress/run/trial.h"
+
+#include <algorithm>
+#include <array>
+
+namespace warpring::stress {
+namespace {
+
+constexpr std::array flaw_names{
+    "",
+    "popped a torn item",
+    "popped an item, but did not see what its producer wrote before the push",
+    "got a status or a count that its call cannot return",
+    "had its output overwritten beyond what it popped",
+    "saw a size above the capacity",
+};
+
+call kind_of(action act) {
+  if (act == action::push) return call::push;
+  return act == action::pop ? call::pop : call::close;
+}
+
+unsigned boundary_of(const operation& op) {
+  return (op.found_full() ? at_full : 0U) | (op.found_empty() ? at_empty : 0U) |
+         (op.result == outcome::closed ? at_close : 0U) | (op.result == outcome::timeout ? at_timeout : 0U);
+}
+
+class recorder {
+ public:
+  recorder(const scenario& plan, arena& queue) : plan_{&plan}, queue_{&queue} {
+    result_.summary = plan.summary;
+    result_.stamped = plan.stamped;
+    result_.calls.capacity = plan.capacity;
+    result_.calls.operations.reserve(plan.records());
+  }
+
+  /// Returns whether the run can go on.
+  bool run(const phase& next) {
+    const phase_log log = queue_->run(next);
+    for (std::uint32_t thread = 0; thread < next.threads(); ++thread) transcribe(next, log, thread);
+    ++phases_;
+
+    if (const std::uint32_t seen = log.flaw_seen; seen != 0) {
+      result_.failure = "thread " + std::to_string(seen >> 8) + ' ' + flaw_names.at(seen & 0xFF);
+    }
+    if (!log.breakdown.empty()) result_.failure = log.breakdown;
+    if (!result_.failure.empty()) return false;
+
+    if (const std::size_t size = queue_->size(); static_cast<std::int64_t>(size) != pushed_ - popped_) {
+      result_.failure = "size() is " + std::to_string(size) + " after " + std::to_string(pushed_) + " pushes and " +
+                        std::to_string(popped_) + " pops";
+    }
+    return result_.failure.empty();
+  }
+
+  [[nodiscard]] std::uint32_t items_left() const { return static_cast<std::uint32_t>(pushed_ - popped_); }
+
+  trial finish() {
+    if (plan_->wrap_after != 0 && popped_ >= plan_->wrap_after) result_.reached |= at_wrap;
+    result_.judged = check(result_.calls);
+    if (result_.judged.found == finding::violation) {
+      result_.failure += (result_.failure.empty() ? "" : "\n  ") + describe(result_.judged, result_.calls);
+    } else if (result_.failure.empty() && (plan_->goals & ~result_.reached) != 0) {
+      result_.failure =
+          "the run was meant to reach " + name_boundaries(plan_->goals & ~result_.reached) + ", and did not";
+    }
+    return std::move(result_);
+  }
+
+ private:
+  /// Without stamps, all that is known of time is the phase and each thread's own order.
+  void transcribe(const phase& ran, const phase_log& log, std::uint32_t thread) {
+    bool has_called = false;
+    for (std::uint32_t round = 0; round < ran.rounds(); ++round) {
+      const step& made = ran.at(round, thread);
+      for (std::uint32_t i = 0; i < made.count; ++i) {
+        const record& entry = log.records[made.first_record - ran.first_record + i];
+        if (entry.state == 0) break;
+        operation op{.kind = kind_of(made.act), .result = static_cast<outcome>(entry.state - 1), .thread = thread};
+        op.follows = plan_->stamped ? i > 0 : has_called;
+        op.value = op.kind == call::push ? made.first_record + i : entry.value;
+        op.start = plan_->stamped ? entry.start : phases_;
+        if (op.result != outcome::pending) op.end = plan_->stamped ? entry.end : phases_;
+        has_called = true;
+        add(op);
+      }
+    }
+  }
+
+  void add(const operation& op) {
+    result_.calls.operations.push_back(op);
+    result_.reached |= boundary_of(op);
+    if (op.kind == call::close || op.result == outcome::pending) return;
+    ++(op.result == outcome::ok ? result_.successful : result_.refused);
+    if (op.result == outcome::ok) ++(op.kind == call::push ? pushed_ : popped_);
+  }
+
+  const scenario* plan_;
+  arena* queue_;
+  trial result_;
+  std::uint32_t phases_ = 0;
+  std::int64_t pushed_ = 0;
+  std::int64_t popped_ = 0;
+};
+
+}  // namespace
+
+std::string name_boundaries(unsigned boundaries) {
+  constexpr std::array names{"full", "empty", "wrap", "closed", "timeout"};
+  std::string list;
+  for (std::size_t bit = 0; bit < names.size(); ++bit) {
+    if ((boundaries >> bit & 1) != 0) list += (list.empty() ? "" : " ") + std::string{names.at(bit)};
+  }
+  return list.empty() ? "none" : list;
+}
+
+trial run_trial(const scenario& plan, arena& queue) {
+  recorder run{plan, queue};
+  if (std::ranges::all_of(plan.phases, [&](const phase& next) { return run.run(next); })) {
+    dice random{plan.drain_seed};
+    phase drain = draw_drain(random, plan.drainers, run.items_left());
+    drain.number_records(plan.records());
+    run.run(drain);
+  }
+  return run.finish();
+}
+
+}  // namespace warpring::stress

@@ -1,0 +1,45 @@
+// One run: a scenario on a queue, its history, and the verdict.
+#pragma once
+
+#include <string>
+
+#include "stress/check/check.h"
+#include "stress/run/scenario.h"
+
+namespace warpring::stress {
+
+struct phase_log {
+  std::vector<record> records;
+  std::uint32_t flaw_seen = 0;  ///< As on the blackboard.
+  std::string breakdown;        ///< Why the phase did not finish, if it did not.
+};
+
+/// A new queue on some executor, which runs one scenario's phases in turn.
+class arena {
+ public:
+  arena() = default;
+  arena(const arena&) = delete;
+  arena& operator=(const arena&) = delete;
+  virtual ~arena() = default;
+
+  virtual phase_log run(const phase& next) = 0;
+  virtual std::size_t size() = 0;
+};
+
+struct trial {
+  std::string summary;
+  history calls;
+  bool stamped = true;
+  verdict judged;
+  std::string failure;  ///< Empty if everything held.
+  unsigned reached = 0;
+  std::uint64_t successful = 0;
+  std::uint64_t refused = 0;
+};
+
+/// "full wrap", for example.
+std::string name_boundaries(unsigned boundaries);
+
+trial run_trial(const scenario& plan, arena& queue);
+
+}  // namespace warpring::stress

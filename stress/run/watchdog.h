@@ -1,0 +1,42 @@
+// Turns a hang into a report.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <span>
+#include <string>
+
+#include "stress/run/program.h"
+
+namespace warpring::stress {
+
+/// Calls a phase hung when none of its calls has finished for a while. A slow phase is not hung.
+class watchdog {
+ public:
+  using clock = std::chrono::steady_clock;
+
+  explicit watchdog(std::chrono::milliseconds patience) : patience_{patience} {}
+
+  /// How often to call `hung`.
+  [[nodiscard]] clock::duration interval() const { return clock::duration{patience_} / 10; }
+
+  [[nodiscard]] bool hung(std::span<const record> records) {
+    const auto finished = std::ranges::count_if(records, [](const record& entry) {
+      return entry.state != 0 && entry.state != 1 + static_cast<std::uint32_t>(outcome::pending);
+    });
+    if (finished != finished_) last_change_ = clock::now();
+    finished_ = finished;
+    return clock::now() - last_change_ > patience_;
+  }
+
+  [[nodiscard]] std::string report() const {
+    return "hang: no call has finished for " + std::to_string(patience_.count()) + " ms";
+  }
+
+ private:
+  std::chrono::milliseconds patience_;
+  clock::time_point last_change_ = clock::now();
+  std::ptrdiff_t finished_ = 0;
+};
+
+}  // namespace warpring::stress

@@ -1,0 +1,22 @@
+load("//tools:testing.bzl", "gpu_test", "host_test")
+
+host_test(
+    name = "host_test",
+    srcs = ["host_test.cc"],
+    deps = ["//tests/support:matchers"],
+)
+
+gpu_test(
+    name = "device_test",
+    srcs = [
+        "groups_test.cu",
+        "host_compiled.cc",
+        "host_compiled.h",
+        "owner_test.cu",
+    ],
+)
+
+gpu_test(
+    name = "refusal_test",
+    srcs = ["refusal_test.cu"],
+)

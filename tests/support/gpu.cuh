@@ -1,0 +1,84 @@
+// The fixture of every device test.
+#pragma once
+
+#include <cooperative_groups.h>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "tests/support/matchers.h"
+#include "tools/support/gpu.cuh"
+
+namespace warpring::testing {
+
+struct needs_gpu {
+  /// Catch2 exits with 4 when every test was skipped, so a missing GPU is never a pass.
+  needs_gpu() {
+    if (const auto reason = support::missing_gpu()) SKIP("no GPU: " << *reason);
+  }
+};
+
+struct on_gpu : needs_gpu {
+  template <class T>
+  [[nodiscard]] support::device_array<T> array(std::size_t size) const {
+    return {stream, size};
+  }
+
+  template <class... Parameters, class... Arguments>
+  void launch(support::launch_shape shape, void (*kernel)(Parameters...), const Arguments&... arguments) const {
+    support::launch(stream, shape, kernel, arguments...);
+  }
+
+  support::stream stream;
+};
+
+/// `count` consecutive numbers.
+inline std::vector<int> numbers(std::size_t count, int first = 0) {
+  std::vector<int> all(count);
+  std::iota(all.begin(), all.end(), first);
+  return all;
+}
+
+template <class T>
+std::vector<T> sorted(std::vector<T> values) {
+  std::sort(values.begin(), values.end());
+  return values;
+}
+
+/// What a thread's call returned.
+struct reply {
+  status result;
+  int item;
+};
+
+inline std::size_t count(const std::vector<reply>& replies, status wanted) {
+  return static_cast<std::size_t>(
+      std::count_if(replies.begin(), replies.end(), [&](const reply& each) { return each.result == wanted; }));
+}
+
+/// The items of the successful calls, sorted.
+inline std::vector<int> items_of(const std::vector<reply>& replies) {
+  std::vector<int> items;
+  for (const reply& each : replies) {
+    if (each.result == status::ok) items.push_back(each.item);
+  }
+  return sorted(items);
+}
+
+/// All that is left in a queue, in order.
+template <class Queue>
+std::vector<typename Queue::value_type> drain(cudaStream_t stream, Queue& queue) {
+  std::vector<typename Queue::value_type> items(queue.capacity() + 1);
+  items.resize(queue.pop(stream, items).count);
+  return items;
+}
+
+__device__ inline int thread_index() {
+  const auto block = cooperative_groups::this_thread_block();
+  return static_cast<int>(blockIdx.x * block.num_threads() + block.thread_rank());
+}
+
+}  // namespace warpring::testing
+
+#define GPU_TEST(name) TEST_CASE_METHOD(::warpring::testing::on_gpu, name)

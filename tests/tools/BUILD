@@ -1,0 +1,15 @@
+load("//tools:testing.bzl", "script_test")
+
+script_test(
+    name = "bazel_test",
+    data = ["//tools:wrapper"],
+)
+
+script_test(
+    name = "commands_test",
+    data = [
+        "//stress",
+        "//stress:check_history",
+    ],
+    tags = ["cuda"],
+)

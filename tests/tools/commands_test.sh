@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# The output and exit codes of //stress and //stress:check_history.
+set -euo pipefail
+source tests/support/expect.sh
+export CUDA_VISIBLE_DEVICES=
+stress=$PWD/stress/stress
+check=$PWD/stress/check_history
+cd "$TEST_TMPDIR"
+
+expect 0 '^ticket_ring +threads +blocking +ready$' "$stress" --list
+expect 0 '^counted_ring +threads +3 .* held' "$stress" --variant counted_ring --runs 3
+expect 0 'No GPU' "$stress" --seconds 0.01
+expect 0 '^seed 7$' env TEST_RANDOM_SEED=7 "$stress" --runs 1
+expect 0 '^ticket_ring +threads +2 ' env TEST_TOTAL_SHARDS=2 TEST_SHARD_INDEX=1 TEST_SHARD_STATUS_FILE=sharded \
+  "$stress" --runs 5
+test -e sharded
+expect 2 'no GPU' "$stress" --executor gpu
+expect 2 'nonesuch not in' "$stress" --variant nonesuch
+expect 2 'not a whole number' "$stress" --seed -1
+expect 2 'seconds' "$stress" --seconds 0
+expect 2 'seconds' "$stress" --seconds nan
+expect 2 'not expected' "$stress" --frobnicate
+
+printf '# queue\nenq 1 1 1\ndeq 1 5 5\n' >good
+printf '# queue\nenq 1 1 2\ndeq -1 10 11\n' >lost
+printf '# queue\nenq 1 1 2\nfull 2 3 4\n' >full
+printf '# queue\nenq 1\n' >broken
+expect 0 '^good: linearizable$' "$check" good
+expect 1 '^lost: violation' "$check" good full lost
+expect 3 '^full: inconclusive' "$check" good full
+expect 0 '^full: linearizable$' "$check" --capacity 1 full
+expect 1 '^full: violation' "$check" --capacity 2 full
+expect 2 '^broken: line 2' "$check" good broken
+expect 2 '^missing: cannot open' "$check" missing
+expect 2 'capacity' "$check" --capacity 0 good
