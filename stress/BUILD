@@ -3,7 +3,7 @@ load("//tools:testing.bzl", "gpu_run")
 
 package(default_visibility = ["//tests:__subpackages__"])
 
-# With the C++ runtime inside, a stress test needs nothing of the machine that executes it.
+# With the C++ runtime inside, a stress test does not depend on the toolchain's being installed where it runs.
 SELF_CONTAINED = [
     "-l:libstdc++.a",
     "-static-libgcc",
@@ -14,6 +14,7 @@ cc_library(
     srcs = ["main.cc"],
     linkopts = SELF_CONTAINED,
     deps = [
+        "//stress/mutants:hunt",
         "//stress/run",
         "@warpring_cli11//:cli11",
     ],
@@ -26,11 +27,16 @@ cc_binary(
         "cuda",
     ],
     visibility = ["//visibility:public"],
-    deps = [":main"] + [
+    deps = [
+        ":main",
+        "//stress/mutants:on_gpu",
+        "//stress/mutants:on_host",
+    ] + [
         "//stress/run:{}_on_{}".format(variant, executor)
         for variant in VARIANTS
         for executor in [
             "gpu",
+            "sim",
             "threads",
         ]
     ],
@@ -75,3 +81,55 @@ cc_binary(
     )
     for variant in VARIANTS
 ]
+
+[
+    cc_binary(
+        name = variant + "_sim",
+        testonly = True,
+        deps = [
+            ":main",
+            "//stress/run:{}_on_sim".format(variant),
+        ],
+    )
+    for variant in VARIANTS
+]
+
+# The simulator has one thread, which leaves ThreadSanitizer nothing to watch.
+[
+    sh_test(
+        name = "{}_{}_test".format(variant, scheduler),
+        size = "medium",
+        srcs = [variant + "_sim"],
+        args = [
+            "--scheduler=" + scheduler,
+            "--runs={}".format(runs),
+        ],
+        shard_count = 2,
+        tags = ["one-thread"],
+    )
+    for variant in VARIANTS
+    for scheduler, runs in {
+        "exhaustive": 8,
+        "freeze": 64,
+        "pct": 4096,
+        "random": 4096,
+    }.items()
+]
+
+sh_test(
+    name = "mutants_test",
+    size = "small",
+    srcs = [":stress"],
+    args = ["--mutants"],
+    env = {"CUDA_VISIBLE_DEVICES": ""},
+    tags = ["cuda"],
+)
+
+gpu_run(
+    name = "mutants_gpu_test",
+    args = [
+        "--executor=gpu",
+        "--mutants",
+    ],
+    binary = ":stress",
+)

@@ -6,8 +6,8 @@
 #include <fstream>
 #include <iostream>
 #include <random>
-#include <set>
 
+#include "stress/mutants/mutant.h"
 #include "stress/run/campaign.h"
 #include "stress/run/table.h"
 
@@ -20,7 +20,9 @@ struct options {
   campaign plan;
   std::string variant;
   std::string executor;
+  std::string scheduler;
   bool list = false;
+  bool mutants = false;
 };
 
 std::optional<std::string> environment(const char* name) {
@@ -43,12 +45,6 @@ campaign defaults() {
 }
 
 void declare(CLI::App& app, options& chosen) {
-  std::set<std::string> variants;
-  std::set<std::string> executors;
-  for (const subject& each : subjects()) {
-    variants.insert(each.variant);
-    executors.insert(each.executor);
-  }
   const auto whole =
       CLI::Validator{[](const std::string& text) {
                        const bool digits = !text.empty() && text.size() < 20 &&
@@ -65,57 +61,68 @@ void declare(CLI::App& app, options& chosen) {
   campaign& plan = chosen.plan;
 
   app.add_flag("--list", chosen.list, "List the variants and executors");
-  app.add_option("--variant", chosen.variant, "Only this variant")->check(CLI::IsMember(variants));
+  app.add_flag("--mutants", chosen.mutants, "Hunt the planted bugs instead, and fail if one survives");
+  app.add_option("--variant", chosen.variant, "Only this variant, or this mutant");
   app.add_option("--executor", chosen.executor, "Only this executor (default: gpu if there is one, else the others)")
-      ->check(CLI::IsMember(executors));
+      ->check(CLI::IsMember({"gpu", "threads", "sim"}));
+  app.add_option("--scheduler", chosen.scheduler, "Only the simulator, with this scheduler")
+      ->check(CLI::IsMember({"random", "pct", "exhaustive", "freeze"}));
   app.add_option("--seed", plan.seed, "What to draw the scenarios from (default: random)")->check(whole);
   auto* seconds = app.add_option_function<double>(
       "--seconds", [&](double value) { plan.duration = std::chrono::duration<double>{value}; },
-      "How long to run in all (default: 30)");
+      "How long to run in all, or to hunt each mutant (default: 30)");
   seconds->check(span);
   app.add_option("--runs", plan.runs, "Make this many runs of each variant and executor instead")
       ->check(whole & CLI::Validator{CLI::PositiveNumber}.description(""))
       ->excludes(seconds);
   app.add_option("--scenario", plan.scenario, "Repeat the scenario that a failure has named")->check(whole);
   app.add_option_function<double>(
-         "--watchdog", [&](double value) { plan.patience = std::chrono::milliseconds{std::llround(value * 1000)}; },
+         "--watchdog",
+         [&](double value) { plan.options.patience = std::chrono::milliseconds{std::llround(value * 1000)}; },
          "Seconds without a finished call that make a hang (default: 10)")
       ->check(span);
 }
 
-void list_subjects() {
+void list_subjects(std::span<const subject> all) {
   table rows{{"variant", "executor", "progress", "here"}};
-  for (const subject& each : subjects()) {
-    rows.push_back({each.variant, each.executor, each.traits.lock_free ? "lock-free" : "blocking",
+  for (const subject& each : all) {
+    rows.push_back({each.variant, each.place(), each.traits.lock_free ? "lock-free" : "blocking",
                     each.obstacle().value_or("ready")});
   }
   print_table(std::cout, rows);
 }
 
-/// Throws if the executor that was asked for cannot run.
-std::vector<subject> select(const options& chosen) {
-  std::vector<subject> picked;
-  std::optional<std::string> no_gpu;
-  for (const subject& each : subjects()) {
-    if (!chosen.variant.empty() && each.variant != chosen.variant) continue;
-    if (!chosen.executor.empty() && each.executor != chosen.executor) continue;
-    if (auto obstacle = each.obstacle()) {
-      no_gpu = std::move(obstacle);
-    } else {
-      picked.push_back(each);
-    }
+std::vector<subject> matching(const options& chosen) {
+  std::vector<subject> all = chosen.mutants ? all_mutants() : subjects();
+  if (!chosen.variant.empty() && std::ranges::count(all, chosen.variant, &subject::variant) == 0) {
+    throw std::runtime_error{"--variant: " + chosen.variant + " is not in --list"};
   }
-  if (picked.empty()) throw std::runtime_error{no_gpu ? "no GPU: " + *no_gpu : "that variant has no such executor"};
-  if (no_gpu) std::cerr << "No GPU (" << *no_gpu << "), so the device code is not run.\n";
+  const auto differs = [](const std::string& wanted, const std::string& name) {
+    return !wanted.empty() && wanted != name;
+  };
+  std::erase_if(all, [&](const subject& each) {
+    return differs(chosen.variant, each.variant) || differs(chosen.executor, each.executor) ||
+           differs(chosen.scheduler, each.scheduler);
+  });
+  if (all.empty()) throw std::runtime_error{"nothing in --list matches these flags"};
+  return all;
+}
 
+/// The GPU's subjects if there is one, else the others. Throws if that leaves nothing.
+std::vector<subject> runnable(std::vector<subject> picked) {
   const auto on_gpu = [](const subject& each) { return each.executor == "gpu"; };
-  if (std::ranges::any_of(picked, on_gpu)) std::erase_if(picked, std::not_fn(on_gpu));
+  const auto first = std::ranges::find_if(picked, on_gpu);
+  if (first == picked.end()) return picked;
+  const std::optional<std::string> no_gpu = first->obstacle();
+  std::erase_if(picked, [&](const subject& each) { return on_gpu(each) == no_gpu.has_value(); });
+  if (no_gpu && picked.empty()) throw std::runtime_error{"no GPU: " + *no_gpu};
+  if (no_gpu) std::cerr << "No GPU (" << *no_gpu << "), so the device code is not run.\n";
   return picked;
 }
 
 int run(int argc, char** argv) {
-  std::ranges::sort(subjects(), {}, [](const subject& each) { return std::tie(each.variant, each.executor); });
-  options chosen{.plan = defaults(), .variant = {}, .executor = {}};
+  std::ranges::stable_sort(subjects(), {}, [](const subject& each) { return std::tie(each.variant, each.executor); });
+  options chosen{.plan = defaults(), .variant = {}, .executor = {}, .scheduler = {}};
   CLI::App app{"Runs random workloads on warpring's queues, and checks their histories.", "stress"};
   declare(app, chosen);
   try {
@@ -123,11 +130,15 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? all_held : bad_usage;
   }
+  const std::vector<subject> picked = matching(chosen);
   if (chosen.list) {
-    list_subjects();
+    list_subjects(picked);
     return all_held;
   }
-  if (run_campaign(chosen.plan, select(chosen), std::cout, std::cerr)) return all_held;
+  // One mutant and one scenario make an ordinary campaign, which shows that failure in full.
+  if (chosen.mutants && !chosen.plan.scenario) return hunt_mutants(chosen.plan, picked, std::cout) ? all_held : failed;
+  if (chosen.mutants) chosen.plan.command += " --mutants";
+  if (run_campaign(chosen.plan, runnable(picked), std::cout, std::cerr)) return all_held;
 
   // Destructors would wait for threads or a kernel that may be hanging.
   std::cout.flush();

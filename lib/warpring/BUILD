@@ -8,3 +8,12 @@ cc_library(
         "//lib/warpring/queue",
     ],
 )
+
+filegroup(
+    name = "headers",
+    srcs = [
+        "//lib/warpring/core:headers",
+        "//lib/warpring/queue:headers",
+    ],
+    visibility = ["//tests/tools:__pkg__"],
+)

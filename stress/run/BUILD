@@ -6,6 +6,11 @@ package(default_visibility = [
     "//tests:__subpackages__",
 ])
 
+cc_library(
+    name = "random",
+    hdrs = ["random.h"],
+)
+
 # Draws scenarios, and judges what an executor makes of them.
 cc_library(
     name = "run",
@@ -19,7 +24,6 @@ cc_library(
         "campaign.h",
         "phases.h",
         "program.h",
-        "random.h",
         "scenario.h",
         "subject.h",
         "table.h",
@@ -27,6 +31,7 @@ cc_library(
         "watchdog.h",
     ],
     deps = [
+        ":random",
         "//:warpring",
         "//stress/check",
         "//stress/history",
@@ -52,6 +57,25 @@ cc_library(
 )
 
 cc_library(
+    name = "sim_executor",
+    srcs = [
+        "shrink.cc",
+        "sim_runs.cc",
+        "sim_scenarios.cc",
+    ],
+    hdrs = [
+        "shrink.h",
+        "sim_executor.h",
+        "sim_runs.h",
+        "sim_scenarios.h",
+    ],
+    deps = [
+        ":worker",
+        "//stress/sim",
+    ],
+)
+
+cc_library(
     name = "gpu_executor",
     hdrs = ["gpu_executor.cuh"],
     deps = [
@@ -62,16 +86,20 @@ cc_library(
 
 [
     cc_library(
-        name = variant + "_on_threads",
-        srcs = ["on_threads.cc"],
+        name = "{}_on_{}".format(variant, executor),
+        srcs = ["on_{}.cc".format(executor)],
         local_defines = variant_defines(variant),
         deps = [
-            ":threads_executor",
+            ":{}_executor".format(executor),
             "//tools/support:variant",
         ],
         alwayslink = True,
     )
     for variant in VARIANTS
+    for executor in [
+        "sim",
+        "threads",
+    ]
 ]
 
 [

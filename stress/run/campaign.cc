@@ -2,6 +2,7 @@
 
 #include <fstream>
 #include <ostream>
+#include <unordered_set>
 
 #include "stress/history/format.h"
 #include "stress/run/table.h"
@@ -10,6 +11,9 @@ namespace warpring::stress {
 namespace {
 
 using clock = std::chrono::steady_clock;
+
+/// Distinct schedules are counted by remembering each, which a long campaign must not do for ever.
+constexpr std::size_t most_counted = 10'000'000;
 
 struct score {
   std::uint64_t runs = 0;
@@ -20,6 +24,7 @@ struct score {
   std::uint64_t refused = 0;
   unsigned reached = 0;
   bool failed = false;
+  std::unordered_set<std::uint64_t> schedules;
 
   void add(const trial& run) {
     ++runs;
@@ -30,6 +35,11 @@ struct score {
     refused += run.refused;
     reached |= run.reached;
     failed = !run.failure.empty();
+    if (schedules.size() < most_counted) schedules.insert(run.schedules.begin(), run.schedules.end());
+  }
+
+  [[nodiscard]] std::string distinct() const {
+    return schedules.empty() ? "-" : with_commas(schedules.size()) + (schedules.size() < most_counted ? "" : "+");
   }
 
   [[nodiscard]] std::string verdict() const {
@@ -42,9 +52,10 @@ struct score {
 
 void report_failure(const campaign& plan, const subject& who, std::uint64_t number, const trial& run,
                     std::ostream& out) {
-  out << '\n' << who.variant << " on " << who.executor << " FAILED: " << run.summary << "\n  " << run.failure << '\n';
+  out << '\n' << who.variant << " on " << who.place() << " FAILED: " << run.summary << "\n  " << run.failure << '\n';
+  if (!run.trace.empty()) out << "  " << run.trace;
   out << "  repeat:  " << plan.command << " --variant " << who.variant << " --executor " << who.executor
-      << " --scenario " << number << '\n';
+      << (who.scheduler.empty() ? "" : " --scheduler " + who.scheduler) << " --scenario " << number << '\n';
 
   const auto path = plan.save_to / (who.variant + '-' + who.executor + '-' + std::to_string(number) + ".history");
   std::ofstream file{path};
@@ -53,9 +64,9 @@ void report_failure(const campaign& plan, const subject& who, std::uint64_t numb
   out << (file ? "  history: " : "  the history could not be written to ") << path.string() << '\n';
 }
 
-trial run_guarded(const subject& who, std::uint64_t number, std::chrono::milliseconds patience) {
+trial run_guarded(const subject& who, std::uint64_t number, const run_options& options) {
   try {
-    return who.run(number, patience);
+    return who.run(number, options);
   } catch (const std::exception& error) {
     trial broken;
     broken.summary = "the run broke off";
@@ -76,13 +87,13 @@ score run_subject(const campaign& plan, const subject& who, std::chrono::duratio
   };
   while (!total.failed && goes_on()) {
     const std::uint64_t number = plan.scenario_of(total.runs);
-    const trial run = run_guarded(who, number, plan.patience);
+    const trial run = run_guarded(who, number, plan.options);
     total.add(run);
     if (total.failed) {
       report_failure(plan, who, number, run, out);
     } else if (clock::now() - shown >= progress_interval) {
       shown = clock::now();
-      progress << who.variant << " on " << who.executor << ": " << with_commas(total.successful + total.refused)
+      progress << who.variant << " on " << who.place() << ": " << with_commas(total.successful + total.refused)
                << " operations checked\n"
                << std::flush;
     }
@@ -100,13 +111,14 @@ std::uint64_t campaign::scenario_of(std::uint64_t run) const {
 }
 
 bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::ostream& out, std::ostream& progress) {
-  table rows{{"variant", "executor", "runs", "successful", "(stamped)", "refused", "boundaries reached", "verdict"}};
+  table rows{{"variant", "executor", "runs", "schedules", "successful", "(stamped)", "refused", "boundaries reached",
+              "verdict"}};
   progress << "seed " << plan.seed << '\n' << std::flush;
   bool held = true;
   for (const subject& who : chosen) {
     const score total = held ? run_subject(plan, who, plan.duration / chosen.size(), out, progress) : score{};
     held = held && !total.failed;
-    rows.push_back({who.variant, who.executor, with_commas(total.runs), with_commas(total.successful),
+    rows.push_back({who.variant, who.place(), with_commas(total.runs), total.distinct(), with_commas(total.successful),
                     with_commas(total.successful_stamped), with_commas(total.refused), name_boundaries(total.reached),
                     total.verdict()});
   }

@@ -49,6 +49,7 @@ inline workplace workplace_for(const scenario& plan, const phase& next) {
   work.luggage_count = plan.records();
   work.salt = plan.salt;
   work.stamped = plan.stamped;
+  work.sole_closer = plan.has_sole_closer();
   return work;
 }
 

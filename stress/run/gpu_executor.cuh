@@ -120,13 +120,13 @@ class gpu_arena final : public arena {
 
 template <class First, class... Others>
 subject gpu_subject(std::string variant) {
-  const auto run = [](std::uint64_t number, std::chrono::milliseconds patience) {
+  const auto run = [](std::uint64_t number, const run_options& options) {
     using all = flavours<gpu_arena, First, Others...>;
     const auto processors = static_cast<std::uint32_t>(detail::device_attribute(cudaDevAttrMultiProcessorCount));
     const abilities can{all::list(), {1, 33, 256, 1024}, std::max(processors, 2U), true, 1U << 21};
-    return all::run(draw_scenario(number, can), patience);
+    return all::run(draw_scenario(number, can), options.patience);
   };
-  return {std::move(variant), "gpu", First::traits, support::missing_gpu, run};
+  return {std::move(variant), "gpu", "", First::traits, support::missing_gpu, run};
 }
 
 }  // namespace warpring::stress

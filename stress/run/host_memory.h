@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <span>
 #include <vector>
 
 #include "stress/run/flavours.h"
@@ -23,6 +24,12 @@ class host_memory {
   }
 
   [[nodiscard]] Ref queue() const { return queue_; }
+
+  [[nodiscard]] auto regions() const {
+    using region = std::pair<const char*, std::span<const std::byte>>;
+    return std::array{region{"queue", as_bytes(std::span{storage_})}, region{"luggage", as_bytes(std::span{luggage_})},
+                      region{"board", as_bytes(std::span{&board_, 1})}};
+  }
 
   /// Also while the threads are running.
   [[nodiscard]] phase_log log() {

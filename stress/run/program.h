@@ -68,7 +68,7 @@ struct phase {
 };
 
 /// What a thread can see to be wrong with a call, without the history.
-enum class flaw : std::uint8_t { none, torn_item, stale_data, bad_status, output_touched, bad_size };
+enum class flaw : std::uint8_t { none, torn_item, stale_data, bad_status, output_touched, bad_size, stale_farewell };
 
 /// All zeros until its call begins.
 struct record {
@@ -82,6 +82,7 @@ struct record {
 struct blackboard {
   std::uint32_t clock;
   std::uint32_t done[2];
+  std::uint32_t farewell;   ///< A sole closer writes it before closing, and whoever is told `closed` reads it.
   std::uint32_t flaw_seen;  ///< A `flaw`, with the number of the thread that saw it from bit 8 on.
 };
 

@@ -54,6 +54,15 @@ std::uint32_t sure_pushes(const phase& first, std::uint32_t capacity) {
 
 }  // namespace
 
+bool scenario::has_sole_closer() const {
+  std::ptrdiff_t closers = 0;
+  for (const phase& each : phases) {
+    closers += std::ranges::count_if(each.steps,
+                                     [](const step& made) { return made.count != 0 && made.act >= action::close; });
+  }
+  return closers == 1;
+}
+
 void draw_habits(dice& random, crowd& who, pattern kind) {
   who.forms = some_of(random, {form::thread, form::thread, form::coalesced, form::tile, form::block});
   who.manners = some_of(random, {manner::once, manner::once, manner::waiting, manner::timed, manner::bulk});

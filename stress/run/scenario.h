@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "stress/check/check.h"
 #include "stress/run/phases.h"
 
 namespace warpring::stress {
@@ -31,6 +32,8 @@ inline constexpr unsigned at_empty = 2;
 inline constexpr unsigned at_wrap = 4;
 inline constexpr unsigned at_close = 8;
 inline constexpr unsigned at_timeout = 16;
+inline constexpr unsigned at_freeze = 32;  ///< The simulator stopped block 0 for ever.
+inline constexpr unsigned at_block = 64;   ///< A stopped block held the others up.
 
 struct scenario {
   std::string summary;
@@ -39,6 +42,7 @@ struct scenario {
   std::uint32_t wrap_after = 0;  ///< The counters wrap after so many pushes; 0 starts them at zero.
   std::uint32_t salt = 0;
   bool stamped = true;
+  std::size_t search_states = default_search_states;
   std::vector<phase> phases;
 
   /// The boundaries that a correct queue reaches under every schedule.
@@ -53,6 +57,9 @@ struct scenario {
     next.number_records(records());
     phases.push_back(std::move(next));
   }
+
+  /// Whether one thread at most ever closes the queue.
+  [[nodiscard]] bool has_sole_closer() const;
 
   [[nodiscard]] std::uint32_t records() const {
     return phases.empty() ? 0 : phases.back().first_record + phases.back().records;

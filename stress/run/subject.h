@@ -13,16 +13,25 @@
 
 namespace warpring::stress {
 
+struct run_options {
+  std::chrono::milliseconds patience{10'000};  ///< Of the watchdog.
+  bool shrinks = true;                         ///< A simulated failure is made small, and traced.
+};
+
 struct subject {
   std::string variant;
   std::string executor;
+  std::string scheduler;  ///< Empty, except in the simulator.
   guarantees traits;
 
   /// Why the executor cannot run on this machine, if it cannot.
   std::function<std::optional<std::string>()> obstacle;
 
   /// Runs the scenario with this number. After a hang its threads may run on, and the process must exit.
-  std::function<trial(std::uint64_t number, std::chrono::milliseconds patience)> run;
+  std::function<trial(std::uint64_t number, const run_options&)> run;
+
+  /// "threads", or "sim/pct".
+  [[nodiscard]] std::string place() const { return scheduler.empty() ? executor : executor + '/' + scheduler; }
 };
 
 inline std::vector<subject>& subjects() {

@@ -73,12 +73,12 @@ class threads_arena final : public arena {
 
 template <class First, class... Others>
 subject threads_subject(std::string variant) {
-  const auto run = [](std::uint64_t number, std::chrono::milliseconds patience) {
+  const auto run = [](std::uint64_t number, const run_options& options) {
     using all = flavours<threads_arena, First, Others...>;
     const abilities can{all::list(), {1}, 8, false, 1U << 17};
-    return all::run(draw_scenario(number, can), patience);
+    return all::run(draw_scenario(number, can), options.patience);
   };
-  return {std::move(variant), "threads", First::traits, [] { return std::nullopt; }, run};
+  return {std::move(variant), "threads", "", First::traits, [] { return std::nullopt; }, run};
 }
 
 }  // namespace warpring::stress

@@ -13,6 +13,7 @@ constexpr std::array flaw_names{
     "got a status or a count that its call cannot return",
     "had its output overwritten beyond what it popped",
     "saw a size above the capacity",
+    "was told closed, but did not see what the closer wrote before closing",
 };
 
 call kind_of(action act) {
@@ -44,22 +45,28 @@ class recorder {
       result_.failure = "thread " + std::to_string(seen >> 8) + ' ' + flaw_names.at(seen & 0xFF);
     }
     if (!log.breakdown.empty()) result_.failure = log.breakdown;
-    if (!result_.failure.empty()) return false;
+    if (!log.breakdown.empty() || log.flaw_seen != 0) return false;
 
+    // Calls are still in progress when the simulator has stopped their lanes. After a wrong size the run goes
+    // on, because the history may tell more.
+    if (pending_ || !result_.failure.empty()) return true;
     if (const std::size_t size = queue_->size(); static_cast<std::int64_t>(size) != pushed_ - popped_) {
       result_.failure = "size() is " + std::to_string(size) + " after " + std::to_string(pushed_) + " pushes and " +
                         std::to_string(popped_) + " pops";
     }
-    return result_.failure.empty();
+    return true;
   }
 
-  [[nodiscard]] std::uint32_t items_left() const { return static_cast<std::uint32_t>(pushed_ - popped_); }
+  [[nodiscard]] std::uint32_t items_left() const {
+    return static_cast<std::uint32_t>(std::max<std::int64_t>(pushed_ - popped_, 0));
+  }
 
   trial finish() {
     if (plan_->wrap_after != 0 && popped_ >= plan_->wrap_after) result_.reached |= at_wrap;
-    result_.judged = check(result_.calls);
+    result_.judged = check(result_.calls, plan_->search_states);
     if (result_.judged.found == finding::violation) {
-      result_.failure += (result_.failure.empty() ? "" : "\n  ") + describe(result_.judged, result_.calls);
+      result_.failure =
+          describe(result_.judged, result_.calls) + (result_.failure.empty() ? "" : "\n  ") + result_.failure;
     } else if (result_.failure.empty() && (plan_->goals & ~result_.reached) != 0) {
       result_.failure =
           "the run was meant to reach " + name_boundaries(plan_->goals & ~result_.reached) + ", and did not";
@@ -90,6 +97,7 @@ class recorder {
   void add(const operation& op) {
     result_.calls.operations.push_back(op);
     result_.reached |= boundary_of(op);
+    pending_ = pending_ || op.result == outcome::pending;
     if (op.kind == call::close || op.result == outcome::pending) return;
     ++(op.result == outcome::ok ? result_.successful : result_.refused);
     if (op.result == outcome::ok) ++(op.kind == call::push ? pushed_ : popped_);
@@ -99,6 +107,7 @@ class recorder {
   arena* queue_;
   trial result_;
   std::uint32_t phases_ = 0;
+  bool pending_ = false;
   std::int64_t pushed_ = 0;
   std::int64_t popped_ = 0;
 };
@@ -106,7 +115,7 @@ class recorder {
 }  // namespace
 
 std::string name_boundaries(unsigned boundaries) {
-  constexpr std::array names{"full", "empty", "wrap", "closed", "timeout"};
+  constexpr std::array names{"full", "empty", "wrap", "closed", "timeout", "frozen", "blocked"};
   std::string list;
   for (std::size_t bit = 0; bit < names.size(); ++bit) {
     if ((boundaries >> bit & 1) != 0) list += (list.empty() ? "" : " ") + std::string{names.at(bit)};

@@ -32,6 +32,8 @@ struct trial {
   bool stamped = true;
   verdict judged;
   std::string failure;  ///< Empty if everything held.
+  std::string trace;
+  std::vector<std::uint64_t> schedules;  ///< A fingerprint of each simulated schedule.
   unsigned reached = 0;
   std::uint64_t successful = 0;
   std::uint64_t refused = 0;

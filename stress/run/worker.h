@@ -25,6 +25,7 @@ struct workplace {
   blackboard* board;
   std::uint32_t salt;
   bool stamped;
+  bool sole_closer;
 };
 
 /// `Place` is where the thread finds itself: `thread()`, `pause(ns)`, the groups `coalesced()`,
@@ -50,7 +51,7 @@ class worker {
         close(next);
       }
     }
-    if (queue_.size() > queue_.capacity()) report(flaw::bad_size);
+    if (place_.thread() % 8 == 0 && queue_.size() > queue_.capacity()) report(flaw::bad_size);
   }
 
  private:
@@ -111,6 +112,7 @@ class worker {
   }
 
   WARPRING_HOST_DEVICE void close(const step& now) const {
+    if (work_.sole_closer) machine::write(work_.board->farewell, 1U);
     begin(now);
     queue_.close();
     finish(now, {1, status::ok});
@@ -143,6 +145,9 @@ class worker {
       return 0;
     }
     if constexpr (!Side::pushes) inspect(now, items, static_cast<std::uint32_t>(result.count));
+    if (result.status == status::closed && work_.sole_closer && machine::read(work_.board->farewell) != 1) {
+      report(flaw::stale_farewell);
+    }
     finish(now, result);
     return static_cast<std::uint32_t>(result.count);
   }

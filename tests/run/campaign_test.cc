@@ -74,7 +74,7 @@ TEST_CASE("a failure names the command that repeats it, and saves a history that
 TEST_CASE("the watchdog turns a hang into a report, with the calls that are stuck") {
   campaign plan = short_campaign();
   plan.scenario = 1;
-  plan.patience = 1s;
+  plan.options.patience = 1s;
   using stuck = ticket_ring_ref<item<8>, cuda::thread_scope_device, stuck_machine>;
   const std::string report = report_of_failed(plan, threads_subject<stuck>("stuck"));
   stuck_machine::released = true;

@@ -6,6 +6,15 @@ script_test(
 )
 
 script_test(
+    name = "orders_test",
+    data = [
+        "//lib/warpring:headers",
+        "//stress",
+    ],
+    tags = ["cuda"],
+)
+
+script_test(
     name = "commands_test",
     data = [
         "//stress",

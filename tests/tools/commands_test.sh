@@ -15,7 +15,7 @@ expect 0 '^ticket_ring +threads +2 ' env TEST_TOTAL_SHARDS=2 TEST_SHARD_INDEX=1 
   "$stress" --runs 5
 test -e sharded
 expect 2 'no GPU' "$stress" --executor gpu
-expect 2 'nonesuch not in' "$stress" --variant nonesuch
+expect 2 'nonesuch is not in' "$stress" --variant nonesuch
 expect 2 'not a whole number' "$stress" --seed -1
 expect 2 'seconds' "$stress" --seconds 0
 expect 2 'seconds' "$stress" --seconds nan

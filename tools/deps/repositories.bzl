@@ -11,12 +11,19 @@ cc_library(
 )
 """
 
+# All of Boost is some 15,000 headers, which Bazel would link into the sandbox of every compilation.
+_CONTEXT_PARTS = ["assert", "assert.hpp", "config", "config.hpp", "context", "core", "cstdint.hpp", "detail"] + \
+                 ["intrusive_ptr.hpp", "predef", "predef.h", "smart_ptr", "version.hpp"]
+
 def _link_library(ctx, prefix, name):
     for directory in ["lib", "lib64", "lib/x86_64-linux-gnu"]:
         for suffix in [".a", ".so.1", ".so"]:
             file = "lib" + name + suffix
             path = ctx.path("/".join([prefix, directory, file]))
             if path.exists:
+                # Boost's libraries are loaded by their full, versioned names.
+                if suffix == ".so":
+                    file = path.realpath.basename
                 ctx.symlink(path, file)
                 return file
     fail("{} has the headers of {}, but not lib{}".format(prefix, ctx.attr.title, name))
@@ -27,8 +34,8 @@ def _installed_package(ctx):
     found = [prefix for prefix in prefixes if ctx.path(prefix + "/include/" + ctx.attr.header).exists]
     if not found:
         fail("{} is in none of {}. Install it, set WARPRING_PREFIX, or run tools/bazel.".format(ctx.attr.title, prefixes))
-    directory = "include/" + ctx.attr.header.split("/")[0]
-    ctx.symlink(found[0] + "/" + directory, directory)
+    for part in ctx.attr.parts or [ctx.attr.header.split("/")[0]]:
+        ctx.symlink("{}/include/{}".format(found[0], part), "include/" + part)
     libraries = [_link_library(ctx, found[0], name) for name in ctx.attr.libraries]
     ctx.file("BUILD", _PACKAGE_BUILD.format(name = ctx.attr.target, libraries = libraries))
 
@@ -36,8 +43,9 @@ installed_package = repository_rule(
     doc = "A library installed under $WARPRING_PREFIX, /usr/local or /usr.",
     implementation = _installed_package,
     attrs = {
-        "header": attr.string(doc = "A header to know it by. Its top directory is exported."),
+        "header": attr.string(doc = "A header to know it by."),
         "libraries": attr.string_list(),
+        "parts": attr.string_list(doc = "The headers and directories to export; by default, all of `header`'s top directory."),
         "target": attr.string(),
         "title": attr.string(),
     },
@@ -54,6 +62,14 @@ def development_repositories():
         libraries = ["benchmark"],
         target = "benchmark",
         title = "Google Benchmark",
+    )
+    installed_package(
+        name = "warpring_boost",
+        parts = ["boost/" + part for part in _CONTEXT_PARTS],
+        header = "boost/context/fiber.hpp",
+        libraries = ["boost_context"],
+        target = "context",
+        title = "Boost.Context",
     )
     installed_package(
         name = "warpring_catch2",

@@ -8,3 +8,12 @@ cc_library(
     visibility = ["//lib/warpring:__subpackages__"],
     deps = ["//:cuda_headers"],
 )
+
+filegroup(
+    name = "headers",
+    srcs = glob([
+        "*.cuh",
+        "*.h",
+    ]),
+    visibility = ["//lib/warpring:__pkg__"],
+)

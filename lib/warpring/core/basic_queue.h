@@ -6,7 +6,6 @@
 #include <warpring/core/device_state.h>
 
 #include <cuda/std/span>
-#include <optional>
 
 #ifdef __CUDACC__
 #include <warpring/core/stream_calls.cuh>
@@ -136,20 +135,21 @@ class basic_queue {
 
   [[nodiscard]] calls on(stream_t stream) const {
     const Ref queue = ref();
-    if (!device_) throw argument_error{"this queue is for host threads: pass warpring::host, not a stream"};
-    return calls{stream, queue, *device_};
+    if (device_.left_out == nullptr)
+      throw argument_error{"this queue is for host threads: pass warpring::host, not a stream"};
+    return calls{stream, queue, device_};
   }
 
   [[nodiscard]] Ref host_ref() const {
     const Ref queue = ref();
-    if (device_ && !device_->shared_with_host)
+    if (device_.left_out != nullptr && !device_.shared_with_host)
       throw argument_error{"this queue is for the device: pass a stream, not warpring::host"};
     return queue;
   }
 
   buffer storage_;
   Ref ref_;
-  std::optional<detail::device_state> device_;  ///< Empty for a queue made with `warpring::host`.
+  detail::device_state device_{};  ///< All null for a queue made with `warpring::host`.
 };
 
 }  // namespace warpring

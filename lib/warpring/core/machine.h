@@ -23,6 +23,10 @@ struct native_machine {
   template <class Word, cuda::thread_scope Scope>
   using atomic_ref = cuda::atomic_ref<Word, Scope>;
 
+  WARPRING_HOST_DEVICE static void fence(cuda::memory_order order, cuda::thread_scope scope) {
+    cuda::atomic_thread_fence(order, scope);
+  }
+
   /// Plain access to memory that other threads use too, which atomics must keep free of races.
   template <class Cell>
   WARPRING_HOST_DEVICE static Cell read(const Cell& cell) {

@@ -5,3 +5,9 @@ cc_library(
     visibility = ["//lib/warpring:__pkg__"],
     deps = ["//lib/warpring/core"],
 )
+
+filegroup(
+    name = "headers",
+    srcs = glob(["**/*.h"]),
+    visibility = ["//lib/warpring:__pkg__"],
+)

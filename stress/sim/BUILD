@@ -1,0 +1,29 @@
+# The simulator: the library's seams over fibers, a scheduler and a memory model. It knows no queue.
+cc_library(
+    name = "sim",
+    srcs = [
+        "fibers.cc",
+        "memory_model.cc",
+        "schedulers.cc",
+        "trace.cc",
+        "world.cc",
+    ],
+    hdrs = [
+        "access.h",
+        "fibers.h",
+        "machine.h",
+        "memory_model.h",
+        "schedulers.h",
+        "trace.h",
+        "world.h",
+    ],
+    visibility = [
+        "//stress:__subpackages__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//:warpring",
+        "//stress/run:random",
+        "@warpring_boost//:context",
+    ],
+)

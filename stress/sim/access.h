@@ -1,0 +1,66 @@
+// One step of a simulated lane.
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <source_location>
+
+namespace warpring::sim {
+
+using lane_id = std::uint32_t;
+inline constexpr lane_id most_lanes = 72;
+inline constexpr lane_id lanes_per_warp = 32;
+using lane_set = std::bitset<most_lanes>;
+
+using site = std::source_location;
+
+enum class verb : std::uint8_t {
+  // Atomic.
+  load,
+  store,
+  exchange,
+  add,
+  subtract,
+  bit_and,
+  bit_or,
+  bit_xor,
+  weak_cas,
+  strong_cas,
+  fence,
+  // Plain.
+  read,
+  write,
+  // Of groups.
+  converge,
+  ballot,
+  scan,
+  broadcast,
+  sync,
+};
+
+/// How far an atomic access or a fence orders. All lanes are on one device, so `device` stands for system too.
+enum class reach : std::uint8_t { thread, block, device };
+
+struct access {
+  verb what = verb::load;
+  site where;
+  void* address = nullptr;
+  std::uint8_t bytes = 0;
+  reach scope = reach::device;
+  bool acquires = false;
+  bool releases = false;
+  bool acquires_on_failure = false;
+  bool sequential = false;
+  std::uint64_t operand = 0;
+  std::uint64_t expected = 0;
+  std::uint64_t compared_bits = ~std::uint64_t{0};  ///< All, unless a planted bug narrows a tag.
+};
+
+struct reply {
+  std::uint64_t value = 0;  ///< What the word held.
+  bool wrote = false;
+  bool changed = false;
+  bool stale = false;
+};
+
+}  // namespace warpring::sim
