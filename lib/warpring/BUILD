@@ -1,19 +1,20 @@
+LAYERS = [
+    "core",
+    "atomic",
+    "pool",
+    "queue",
+]
+
 cc_library(
     name = "warpring",
     hdrs = ["warpring.h"],
     strip_include_prefix = "/lib",
     visibility = ["//:__pkg__"],
-    deps = [
-        "//lib/warpring/core",
-        "//lib/warpring/queue",
-    ],
+    deps = ["//lib/warpring/" + layer for layer in LAYERS],
 )
 
 filegroup(
     name = "headers",
-    srcs = [
-        "//lib/warpring/core:headers",
-        "//lib/warpring/queue:headers",
-    ],
+    srcs = ["//lib/warpring/{}:headers".format(layer) for layer in LAYERS],
     visibility = ["//tests/tools:__pkg__"],
 )

@@ -1,5 +1,14 @@
 // The whole library.
 #pragma once
 
+#include <warpring/atomic/marked_ptr.h>
+#include <warpring/atomic/packed_word.h>
+#include <warpring/atomic/tagged_index.h>
+#include <warpring/atomic/warp_counter.h>
+#include <warpring/pool/bump_pool.h>
+#include <warpring/pool/free_list.h>
+#include <warpring/pool/index_pool.h>
 #include <warpring/queue/counted_ring.h>
+#include <warpring/queue/cycle_ring.h>
+#include <warpring/queue/linked_queue.h>
 #include <warpring/queue/ticket_ring.h>

@@ -1,9 +1,6 @@
 cc_library(
     name = "core",
-    hdrs = glob([
-        "*.cuh",
-        "*.h",
-    ]),
+    hdrs = [":headers"],
     strip_include_prefix = "/lib",
     visibility = ["//lib/warpring:__subpackages__"],
     deps = ["//:cuda_headers"],

@@ -1,10 +1,8 @@
 // The one interface of every queue: per-thread, group and bulk calls, waiting and timeouts.
 //
-// A variant supplies an `Algorithm`, a trivial handle on its storage, with these members:
+// A variant supplies an `Algorithm` with the members that basic_ref.h lists, and these:
 //
-//   value_type, machine, scope, traits, max_capacity
-//   storage_bytes(capacity)   and   state_bytes(capacity): the prefix that is all zero in a new queue
-//   Algorithm(storage, capacity), storage(), capacity(), size(), close()
+//   traits, size(), close()
 //   transfer(side, group, items, count)   the `try_` call of a group; `count` is a bool or a size_t
 //   transfer_run(side, group, items, count)   the same for one array that the group shares, in order
 //   worth_retrying(side)   a cheap hint for waiters, which may be wrong for a while but not for ever
@@ -12,83 +10,26 @@
 // Waiting calls retry `transfer`, unless the algorithm has `join_line`, `redeem` and `turned_away`.
 #pragma once
 
-#include <warpring/core/error.h>
+#include <warpring/core/basic_ref.h>
 #include <warpring/core/guarantees.h>
-#include <warpring/core/machine.h>
 #include <warpring/core/payload.h>
 #include <warpring/core/waiting.h>
 
 namespace warpring {
-namespace detail {
-
-/// The way to a ref's algorithm, for the owner and for the stress suites.
-struct access {
-  template <class Ref>
-  WARPRING_HOST_DEVICE static const auto& algorithm(const Ref& ref) {
-    return ref.algorithm_;
-  }
-};
-
-}  // namespace detail
 
 /// A view of a queue that is passed by value, to kernels or to host threads. Use it through a
 /// variant's alias, such as `ticket_ring_ref<T>`.
 ///
 /// A push releases, and the pop of that item acquires. A pop that does not return `ok` leaves `out` alone.
 template <class Algorithm>
-class basic_queue_ref {
+class basic_queue_ref : public basic_ref<Algorithm> {
  public:
   using value_type = typename Algorithm::value_type;
   static_assert(detail::check_payload<value_type>());
 
-  static constexpr cuda::thread_scope scope = Algorithm::scope;
   static constexpr guarantees traits = Algorithm::traits;
-  static constexpr std::size_t max_capacity = Algorithm::max_capacity;
 
-  // Storage.
-
-  static constexpr std::size_t storage_alignment = 16;
-
-  /// The bytes that a queue of this capacity needs: a multiple of `storage_alignment`.
-  [[nodiscard]] WARPRING_HOST_DEVICE static constexpr std::size_t storage_bytes(std::size_t capacity) {
-    if (capacity == 0 || capacity > max_capacity) {
-      detail::refuse("capacity", capacity, "is outside 1 to", max_capacity);
-    }
-    return Algorithm::storage_bytes(static_cast<std::uint32_t>(capacity));
-  }
-
-  /// Refers to nothing until a ref is assigned to it.
-  basic_queue_ref() = default;
-
-  /// Lays a queue over the caller's bytes, and touches none of them. Call `initialize` before first use.
-  ///
-  ///     using ring = counted_ring_ref<int, cuda::thread_scope_block>;
-  ///     __shared__ alignas(ring::storage_alignment) std::byte bytes[ring::storage_bytes(64)];
-  ///     const ring queue{bytes, sizeof bytes, 64};
-  ///     queue.initialize(cooperative_groups::this_thread_block());
-  WARPRING_HOST_DEVICE basic_queue_ref(void* storage, std::size_t bytes, std::size_t capacity) : algorithm_{} {
-    const std::size_t needed = storage_bytes(capacity);
-    const auto address = reinterpret_cast<std::uintptr_t>(storage);
-    if (bytes < needed) detail::refuse("storage size", bytes, "is below the needed", needed);
-    if (address == 0 || address % storage_alignment != 0) {
-      detail::refuse("storage address", address, "is null or not a multiple of", storage_alignment);
-    }
-    algorithm_ = Algorithm{static_cast<std::byte*>(storage), static_cast<std::uint32_t>(capacity)};
-  }
-
-  /// Makes the queue empty and open. No call may be in progress, except members' calls that return
-  /// before they come here. Members may use the queue at once; others must synchronise with one first.
-  template <class Group = solo_group>
-  WARPRING_HOST_DEVICE void initialize(const Group& group = {}) const {
-    const auto members = detail::as_group(group);
-    const std::size_t bytes = Algorithm::state_bytes(algorithm_.capacity());
-    members.sync();
-    for (std::size_t at = members.rank() * storage_alignment; at < bytes; at += members.size() * storage_alignment) {
-      const void* chunk = algorithm_.storage() + at;
-      __builtin_memset(__builtin_assume_aligned(chunk, storage_alignment), 0, storage_alignment);
-    }
-    members.sync();
-  }
+  using basic_ref<Algorithm>::basic_ref;
 
   // Per thread. Any lane may call, in any branch. Lanes that happen to be converged on the same queue
   // share one reservation.
@@ -186,13 +127,11 @@ class basic_queue_ref {
   /// Any number of threads may call it. The first releases, and a call that returns `closed` acquires.
   WARPRING_HOST_DEVICE void close() const { algorithm_.close(); }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE std::size_t capacity() const { return algorithm_.capacity(); }
-
   /// Always within 0 to `capacity()`, and exact when no call is in progress.
   [[nodiscard]] WARPRING_HOST_DEVICE std::size_t size() const { return algorithm_.size(); }
 
  private:
-  friend detail::access;
+  using basic_ref<Algorithm>::algorithm_;
   using machine = typename Algorithm::machine;
   using company = detail::company;
   using deadline = detail::deadline<machine>;
@@ -201,11 +140,10 @@ class basic_queue_ref {
 
   enum class form : std::uint8_t { single, waiting, timed, bulk };
 
-  /// The lanes that make the same kind of call on this queue. The kind fits below the storage's alignment.
+  /// The lanes that make the same kind of call on this queue.
   template <class Side>
   WARPRING_HOST_DEVICE auto converged(form kind) const {
-    const auto call = 2 * static_cast<std::uintptr_t>(kind) + (Side::pushes ? 1 : 0);
-    return machine::converged(reinterpret_cast<std::uintptr_t>(algorithm_.storage()) | call);
+    return this->converged_on(2 * static_cast<unsigned>(kind) + (Side::pushes ? 1 : 0));
   }
 
   template <class Side, class Group, class Item>
@@ -244,8 +182,6 @@ class basic_queue_ref {
       return poll<Kind>(side, group, item, wanted, detail::no_deadline{});
     }
   }
-
-  Algorithm algorithm_;
 };
 
 }  // namespace warpring

@@ -30,6 +30,11 @@ WARPRING_HOST_DEVICE constexpr T smaller(T a, T b) {
   return b < a ? b : a;
 }
 
+template <class T>
+WARPRING_HOST_DEVICE constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+
 /// `amount`, held to 0..limit.
 WARPRING_HOST_DEVICE constexpr u32 clamp_to(i64 amount, u32 limit) {
   return amount <= 0 ? 0 : static_cast<u32>(smaller<i64>(amount, limit));

@@ -31,6 +31,10 @@ __device__ V shuffle_words(V value, Shuffle shuffle) {
   return value;
 }
 
+struct later_unless_zero {
+  __device__ u32 operator()(u32 earlier, u32 later) const { return later != 0 ? later : earlier; }
+};
+
 /// Any lanes of one warp. Votes and shuffles order no memory, so each collective begins with `sync`.
 class lane_group {
  public:
@@ -55,6 +59,17 @@ class lane_group {
       sum.total += ones.total << bit;
     }
     return sum;
+  }
+
+  [[nodiscard]] __device__ tally relay(u32 value) const {
+    sync();
+    const u32 holders = __ballot_sync(mask_, value != 0) & mask_;
+    const auto last_of = [&](u32 lanes) {
+      const u32 heard =
+          __shfl_sync(mask_, value, lanes != 0 ? 31 - __clz(static_cast<int>(lanes)) : static_cast<int>(lane_id()));
+      return lanes != 0 ? heard : 0;
+    };
+    return {last_of(holders & ((1U << lane_id()) - 1)), last_of(holders)};
   }
 
   template <class V>
@@ -84,12 +99,17 @@ class block_group {
     const auto total = static_cast<u32>(__syncthreads_count(vote));
     if (total == 0) return {0, 0};
     if (total == size()) return {rank(), total};
-    return across_warps(own_warp().ballot(vote));
+    return across_warps(own_warp().ballot(vote), cooperative_groups::plus<u32>{});
   }
 
   [[nodiscard]] __device__ static tally scan(u32 amount) {
     if (__syncthreads_or(amount != 0) == 0) return {0, 0};
-    return across_warps(own_warp().scan(amount));
+    return across_warps(own_warp().scan(amount), cooperative_groups::plus<u32>{});
+  }
+
+  [[nodiscard]] __device__ static tally relay(u32 value) {
+    if (__syncthreads_or(value != 0) == 0) return {0, 0};
+    return across_warps(own_warp().relay(value), later_unless_zero{});
   }
 
   template <class V>
@@ -104,15 +124,21 @@ class block_group {
  private:
   __device__ static lane_group own_warp() { return lane_group{first_lanes(size() - (rank() - lane_id()))}; }
 
-  __device__ static tally across_warps(tally in_warp) {
+  __device__ static u32* warp_totals() {
     __shared__ u32 totals[warp_lanes];
+    return totals;
+  }
+
+  template <class Combine>
+  __device__ static tally across_warps(tally in_warp, Combine combine) {
+    u32* totals = warp_totals();
     const u32 own = rank() / warp_lanes;
     if (lane_id() == 0) totals[own] = in_warp.total;
     sync();
-    tally sum{in_warp.before, 0};
+    tally sum{0, 0};
     for (u32 warp = 0; warp * warp_lanes < size(); ++warp) {
-      if (warp < own) sum.before += totals[warp];
-      sum.total += totals[warp];
+      if (warp == own) sum.before = combine(sum.total, in_warp.before);
+      sum.total = combine(sum.total, totals[warp]);
     }
     return sum;
   }
@@ -133,6 +159,16 @@ class wide_tile_group {
     sync();
     const u32 through = cooperative_groups::inclusive_scan(tile_, amount);
     return {through - amount, tile_.shfl(through, size() - 1)};
+  }
+
+  /// The maximum of rank and value together, since a cooperative scan may combine in either order.
+  [[nodiscard]] __device__ tally relay(u32 value) const {
+    sync();
+    const u64 ranked = value != 0 ? u64{rank()} << 32 | value : 0;
+    const cooperative_groups::greater<u64> later;
+    const u64 before = cooperative_groups::exclusive_scan(tile_, ranked, later);
+    return {rank() != 0 ? static_cast<u32>(before) : 0,
+            static_cast<u32>(cooperative_groups::reduce(tile_, ranked, later))};
   }
 
   template <class V>

@@ -13,7 +13,7 @@ struct tally {
   std::uint32_t total;
 };
 
-/// `ballot`, `scan`, `broadcast` and `sync` are collectives. Every member must reach each one, and
+/// `ballot`, `scan`, `relay`, `broadcast` and `sync` are collectives. Every member must reach each one, and
 /// each is a barrier: what a member did before it happens before what any member does after it.
 template <class G>
 concept group_seam = requires(const G& group, bool vote, std::uint32_t amount, std::uint64_t value) {
@@ -21,6 +21,7 @@ concept group_seam = requires(const G& group, bool vote, std::uint32_t amount, s
   { group.size() } -> std::same_as<std::uint32_t>;
   { group.ballot(vote) } -> std::same_as<tally>;
   { group.scan(amount) } -> std::same_as<tally>;
+  { group.relay(amount) } -> std::same_as<tally>;             // as scan, but of the last value that is not zero
   { group.broadcast(value) } -> std::same_as<std::uint64_t>;  // rank 0's, of any trivial type
   group.sync();
 };
@@ -31,6 +32,7 @@ struct solo_group {
   [[nodiscard]] WARPRING_HOST_DEVICE static std::uint32_t size() { return 1; }
   [[nodiscard]] WARPRING_HOST_DEVICE static tally ballot(bool vote) { return {0, vote ? 1U : 0U}; }
   [[nodiscard]] WARPRING_HOST_DEVICE static tally scan(std::uint32_t amount) { return {0, amount}; }
+  [[nodiscard]] WARPRING_HOST_DEVICE static tally relay(std::uint32_t value) { return {0, value}; }
   template <class V>
   [[nodiscard]] WARPRING_HOST_DEVICE static V broadcast(V value) {
     return value;

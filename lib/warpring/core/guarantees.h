@@ -11,7 +11,8 @@ struct guarantees {
   /// With any participants stopped for ever at any step, the others' `try_` calls keep completing.
   bool lock_free = false;
 
-  /// `full` means that the queue held `capacity` items at some instant during the call.
+  /// `full` means that the queue held `capacity` items at some instant during the call. Otherwise a push in
+  /// progress counts as an item too, and so does an item until its pop returns.
   bool exact_full = false;
 };
 

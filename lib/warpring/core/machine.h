@@ -23,6 +23,16 @@ struct native_machine {
   template <class Word, cuda::thread_scope Scope>
   using atomic_ref = cuda::atomic_ref<Word, Scope>;
 
+  /// Where a call is made from. A wrapper of atomics passes its caller's on, for a simulator's traces.
+  struct site {
+    WARPRING_HOST_DEVICE static constexpr site current() { return {}; }
+  };
+
+  template <class Atomic>
+  WARPRING_HOST_DEVICE static Atomic from(site /*where*/, Atomic word) {
+    return word;
+  }
+
   WARPRING_HOST_DEVICE static void fence(cuda::memory_order order, cuda::thread_scope scope) {
     cuda::atomic_thread_fence(order, scope);
   }
@@ -47,8 +57,8 @@ struct native_machine {
   WARPRING_HOST_DEVICE static solo_group converged(std::uintptr_t /*key*/) { return {}; }
 #endif
 
-  /// How many polls a served lane stays for the lanes it was combined with, to leave converged.
-  static constexpr std::uint32_t linger_polls = 64;
+  /// Whether algorithms should make their thresholds tiny, so that short runs cross them.
+  static constexpr bool miniature = false;
 
   /// Lets others run after a wait has failed `polls` + 1 times in a row.
   WARPRING_HOST_DEVICE static void pause(std::uint32_t polls) {
@@ -83,12 +93,34 @@ namespace detail {
 inline constexpr auto relaxed = cuda::memory_order_relaxed;
 inline constexpr auto acquire = cuda::memory_order_acquire;
 inline constexpr auto release = cuda::memory_order_release;
+inline constexpr auto acq_rel = cuda::memory_order_acq_rel;
+
+template <class Machine>
+WARPRING_HOST_DEVICE constexpr u32 tuned(u32 real, u32 miniature) {
+  return Machine::miniature ? miniature : real;
+}
 
 /// How far apart words lie that many threads update. Atomics on nearby lines queue at one slice of
 /// the L2 cache; at this distance they run side by side. Shared memory has no such cost.
 template <cuda::thread_scope Scope>
 inline constexpr std::size_t hot_word_stride =
     Scope == cuda::thread_scope_system || Scope == cuda::thread_scope_device ? 4224 : sizeof(u64);
+
+template <class Machine, cuda::thread_scope Scope, class Word>
+WARPRING_HOST_DEVICE auto atomic_at(Word& word) {
+  return typename Machine::template atomic_ref<Word, Scope>{word};
+}
+
+/// Storage begins with an algorithm's hot words.
+template <cuda::thread_scope Scope>
+WARPRING_HOST_DEVICE u64& hot_word(std::byte* storage, u32 index) {
+  return *reinterpret_cast<u64*>(storage + index * hot_word_stride<Scope>);
+}
+
+template <cuda::thread_scope Scope>
+WARPRING_HOST_DEVICE constexpr std::size_t hot_bytes(u32 words) {
+  return round_up(words * hot_word_stride<Scope>, 16);
+}
 
 }  // namespace detail
 }  // namespace warpring

@@ -6,12 +6,13 @@
 namespace warpring {
 
 enum class status : std::uint8_t {
-  ok,       ///< The item was pushed or popped.
-  full,     ///< A `try_` push found no room.
-  empty,    ///< A `try_` pop found no item.
-  closed,   ///< A push found the queue closed, or a pop found it closed and drained.
-  timeout,  ///< A timed call gave up, and left no trace in the queue.
-  skipped,  ///< This member of a group did not want to push or pop.
+  ok,         ///< The item was pushed or popped, or the allocation made.
+  full,       ///< A `try_` push found no room.
+  empty,      ///< A `try_` pop found no item.
+  closed,     ///< A push found the queue closed, or a pop found it closed and drained.
+  timeout,    ///< A timed call gave up, and left no trace in the queue.
+  skipped,    ///< This member of a group did not want to take part.
+  exhausted,  ///< A pool had nothing left to give.
 };
 
 /// The first `count` items went. `status` is `ok` if that was all of them, else what stopped the next.
@@ -32,6 +33,7 @@ struct [[nodiscard]] bulk_result {
     case status::closed: return "closed";
     case status::timeout: return "timeout";
     case status::skipped: return "skipped";
+    case status::exhausted: return "exhausted";
   }
   return "invalid";
 }

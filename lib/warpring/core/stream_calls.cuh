@@ -55,16 +55,17 @@ class stream_calls {
     const bool shared = Ref::scope == cuda::thread_scope_system && attributes_of(left_out).type != cudaMemoryTypeDevice;
     if (shared && !host_and_device_share_atomics()) {
       throw argument_error{
-          "a system-scope queue cannot live in host memory here: the bus to this GPU has no native atomics "
+          "a system-scope queue or pool cannot live in host memory here: the bus to this GPU has no native atomics "
           "(hostNativeAtomicSupported is 0)"};
     }
-    const device_state state{
-        .left_out = left_out,
-        .push_kernel = load(transfer_kernel<pushing, Ref, const value_type>),
-        .pop_kernel = load(transfer_kernel<popping, Ref, value_type>),
-        .chore_kernel = load(chore_kernel<Ref>),
-        .shared_with_host = shared,
-    };
+    device_state state{};
+    state.left_out = left_out;
+    state.shared_with_host = shared;
+    if constexpr (is_queue) {
+      state.push_kernel = load(transfer_kernel<pushing, Ref, const value_type>);
+      state.pop_kernel = load(transfer_kernel<popping, Ref, value_type>);
+      state.chore_kernel = load(chore_kernel<Ref>);
+    }
     check_cuda(cudaMemsetAsync(left_out, 0, sizeof(u64), stream), "cudaMemsetAsync");
     stream_calls{stream, queue, state}.clear_async();
     if (shared) check_cuda(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
@@ -115,6 +116,7 @@ class stream_calls {
   }
 
   void synchronize() const {
+    if (!is_queue) return check_cuda(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
     const auto missing = fetch<std::size_t>([&](std::size_t* out) { run_chore(chore::take_left_out, out); });
     if (missing != 0) {
       throw overflow_error{"push_async left out " + std::to_string(missing) + " items: the queue, of capacity " +
@@ -123,6 +125,8 @@ class stream_calls {
   }
 
  private:
+  static constexpr bool is_queue = requires(Ref ref) { ref.close(); };
+
   static void require_reach(const void* address, const char* what) {
     if (address == nullptr || !device_can_reach(address)) {
       throw argument_error{std::string{what} + " must be in device or pinned memory"};

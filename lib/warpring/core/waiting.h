@@ -1,6 +1,7 @@
 // Backing off, deadlines, and the one loop behind every call that waits for room or for an item.
 #pragma once
 
+#include <warpring/core/machine.h>
 #include <warpring/core/status.h>
 #include <warpring/core/time_limit.h>
 
@@ -46,6 +47,7 @@ enum class company : std::uint8_t {
 template <class Machine, class Side, class Group, class Deadline, class Attempt>
 WARPRING_HOST_DEVICE status keep_trying(const Group& group, company kind, bool wanted, const Deadline& limit,
                                         Attempt attempt) {
+  constexpr u32 linger_polls = tuned<Machine>(64, 2);
   backoff<Machine> wait;
   u32 lingered = 0;
   status result = wanted ? Side::refusal : status::skipped;
@@ -55,7 +57,7 @@ WARPRING_HOST_DEVICE status keep_trying(const Group& group, company kind, bool w
     if (result == Side::refusal && limit.passed()) result = status::timeout;
     const bool pending = result == Side::refusal;
 
-    if (lingered < Machine::linger_polls) {
+    if (lingered < linger_polls) {
       const u32 unserved = group.ballot(pending).total;
       if (unserved == 0) return result;
       if (kind == company::accidental && unserved < group.size()) ++lingered;

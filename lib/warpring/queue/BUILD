@@ -1,9 +1,13 @@
 cc_library(
     name = "queue",
-    hdrs = glob(["**/*.h"]),
+    hdrs = [":headers"],
     strip_include_prefix = "/lib",
     visibility = ["//lib/warpring:__pkg__"],
-    deps = ["//lib/warpring/core"],
+    deps = [
+        "//lib/warpring/atomic",
+        "//lib/warpring/core",
+        "//lib/warpring/pool",
+    ],
 )
 
 filegroup(

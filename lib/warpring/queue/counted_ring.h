@@ -53,7 +53,7 @@ class counted_algorithm : public turn_ring<counted_algorithm<T, Scope, Machine>,
   }
 
  private:
-  static constexpr u32 notice_interval = 8192;
+  static constexpr u32 notice_interval = tuned<Machine>(8192, 2);
 
   /// Settles a claim that the notice does not cover, against the counter itself. Grants no ticket yet.
   template <class Side>

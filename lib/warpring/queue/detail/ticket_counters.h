@@ -53,8 +53,7 @@ class ticket_counters {
   WARPRING_HOST_DEVICE ticket_counters(std::byte* storage, u32 capacity) : storage_{storage}, capacity_{capacity} {}
 
   [[nodiscard]] WARPRING_HOST_DEVICE auto word(u32 index) const {
-    auto* address = reinterpret_cast<u64*>(storage_ + index * hot_word_stride<Scope>);
-    return typename Machine::template atomic_ref<u64, Scope>{*address};
+    return atomic_at<Machine, Scope>(hot_word<Scope>(storage_, index));
   }
 
   /// The tail for pushes, and the head for pops.

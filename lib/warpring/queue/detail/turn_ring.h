@@ -105,8 +105,7 @@ class turn_ring {
   [[nodiscard]] WARPRING_HOST_DEVICE auto own_word(u32 i) const { return counters().word(counters_type::words + i); }
 
  private:
-  static constexpr u32 hot_words = counters_type::words + OwnWords;
-  static constexpr std::size_t header_bytes = round_up(hot_words * hot_word_stride<Scope>, 16);
+  static constexpr std::size_t header_bytes = hot_bytes<Scope>(counters_type::words + OwnWords);
 
   /// The most that one member asks for at once, so that the sum over a block fits in 32 bits.
   static constexpr u32 largest_request = 1U << 21;

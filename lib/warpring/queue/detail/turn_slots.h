@@ -81,7 +81,7 @@ class turn_slots {
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE auto word(ticket of) const {
-    return typename Machine::template atomic_ref<word_type, Scope>{reinterpret_cast<word_type*>(storage_)[index(of)]};
+    return atomic_at<Machine, Scope>(reinterpret_cast<word_type*>(storage_)[index(of)]);
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE cell_type& item_cell(ticket of) const {

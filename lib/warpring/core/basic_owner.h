@@ -1,0 +1,110 @@
+// The one owner of every queue and pool: its memory, and who may use it.
+#pragma once
+
+#include <warpring/core/basic_ref.h>
+#include <warpring/core/buffer.h>
+#include <warpring/core/device_state.h>
+
+#ifdef __CUDACC__
+#include <warpring/core/stream_calls.cuh>
+#else
+namespace warpring::detail {
+template <class Ref>
+class stream_calls {
+  static_assert(never<Ref>, "warpring: a call that takes a stream launches kernels: compile this file with nvcc");
+};
+}  // namespace warpring::detail
+#endif
+
+namespace warpring {
+
+/// Move-only. Calls named `_async` neither synchronise nor allocate, so a CUDA graph can capture them.
+template <class Ref>
+class basic_owner {
+  static_assert(Ref::storage_alignment <= detail::buffer::alignment,
+                "warpring: an owner aligns to 128 bytes at most: lay a ref over bytes of your own instead");
+
+ public:
+  using ref_type = Ref;
+  using value_type = typename Ref::value_type;
+
+  static constexpr cuda::thread_scope scope = Ref::scope;
+  static constexpr std::size_t max_capacity = Ref::max_capacity;
+
+  /// In device memory, ready for work on `stream` and for work ordered after it. Its memory
+  /// is freed on `stream` too, which must outlive it: see `free_on`.
+  basic_owner(stream_t stream, std::size_t capacity)
+      : basic_owner{stream, capacity, typename calls::default_resource{}} {}
+
+  template <memory_resource Resource>
+  basic_owner(stream_t stream, std::size_t capacity, Resource resource)
+      : basic_owner{buffer{stream, owned_bytes(capacity), detail::erase_resource(std::move(resource))}, capacity} {
+    auto* left_out = reinterpret_cast<std::uint64_t*>(storage_.data() + storage_.size()) - 1;
+    device_ = calls::set_up(stream, ref_, left_out);
+  }
+
+  /// For host threads. `resource` must outlive it.
+  basic_owner(host_t /*host*/, std::size_t capacity,
+              std::pmr::memory_resource& resource = *std::pmr::get_default_resource())
+      : basic_owner{buffer{nullptr, owned_bytes(capacity), detail::erase_resource(detail::host_resource{&resource})},
+                    capacity} {
+    clear(host);
+  }
+
+  /// Valid until the memory is freed. Moving the owner does not move the memory.
+  [[nodiscard]] Ref ref() const {
+    if (storage_.data() == nullptr) throw argument_error{"this owner has been moved from"};
+    return ref_;
+  }
+
+  [[nodiscard]] std::size_t capacity() const { return ref().capacity(); }
+
+  /// Has the memory freed on `stream` instead. Name the stream on which it is last used.
+  void free_on(stream_t stream) { storage_.free_on(stream); }
+
+  /// Empties and reopens a queue, or frees all of a pool. No call may be in progress when the stream gets there.
+  void clear_async(stream_t stream) { on(stream).clear_async(); }
+
+  void clear(stream_t stream) {
+    synchronize(stream);
+    clear_async(stream);
+    synchronize(stream);
+  }
+
+  void clear(host_t /*host*/) { host_ref().initialize(); }
+
+  /// Waits for `stream`. A queue then throws `overflow_error`, once, for what `push_async` has left out since
+  /// the last such call. Every call that waits begins with this, so one that throws it has done nothing.
+  void synchronize(stream_t stream) const { on(stream).synchronize(); }
+
+ protected:
+  [[nodiscard]] detail::stream_calls<Ref> on(stream_t stream) const {
+    const Ref view = ref();
+    if (device_.left_out == nullptr)
+      throw argument_error{"this owner is for host threads: pass warpring::host, not a stream"};
+    return {stream, view, device_};
+  }
+
+  [[nodiscard]] Ref host_ref() const {
+    const Ref view = ref();
+    if (device_.left_out != nullptr && !device_.shared_with_host)
+      throw argument_error{"this owner is for the device: pass a stream, not warpring::host"};
+    return view;
+  }
+
+ private:
+  using buffer = detail::buffer;
+  using calls = detail::stream_calls<Ref>;
+
+  /// The ref's storage, then a word that counts the items of unreported overflows.
+  static std::size_t owned_bytes(std::size_t capacity) { return Ref::storage_bytes(capacity) + sizeof(std::uint64_t); }
+
+  basic_owner(buffer storage, std::size_t capacity)
+      : storage_{std::move(storage)}, ref_{storage_.data(), storage_.size(), capacity} {}
+
+  buffer storage_;
+  Ref ref_;
+  detail::device_state device_{};  ///< All null for an owner made with `warpring::host`.
+};
+
+}  // namespace warpring

@@ -1,0 +1,101 @@
+// What every ref has: a capacity, and a way to lie over bytes.
+//
+// An `Algorithm` is a trivial handle on its storage, with these members:
+//
+//   value_type, machine, scope, max_capacity, and `alignment` if 16 is not enough
+//   storage_bytes(capacity)   and   state_bytes(capacity): the prefix that is all zero when it is new
+//   Algorithm(storage, capacity), storage(), capacity()
+#pragma once
+
+#include <warpring/core/error.h>
+#include <warpring/core/machine.h>
+
+#include <algorithm>
+
+namespace warpring {
+
+template <class Algorithm>
+class basic_ref;
+
+namespace detail {
+
+/// The way to a ref's algorithm, for the owner and for the stress suites.
+struct access {
+  template <class Algorithm>
+  WARPRING_HOST_DEVICE static const Algorithm& algorithm(const basic_ref<Algorithm>& ref) {
+    return ref.algorithm_;
+  }
+};
+
+template <class Algorithm>
+constexpr std::size_t alignment_of() {
+  std::size_t alignment = 16;
+  if constexpr (requires { Algorithm::alignment; }) alignment = std::max(alignment, Algorithm::alignment);
+  return alignment;
+}
+
+}  // namespace detail
+
+template <class Algorithm>
+class basic_ref {
+ public:
+  static constexpr cuda::thread_scope scope = Algorithm::scope;
+  static constexpr std::size_t max_capacity = Algorithm::max_capacity;
+  static constexpr std::size_t storage_alignment = detail::alignment_of<Algorithm>();
+
+  /// The bytes that this capacity needs: a multiple of 16.
+  [[nodiscard]] WARPRING_HOST_DEVICE static constexpr std::size_t storage_bytes(std::size_t capacity) {
+    if (capacity == 0 || capacity > max_capacity) {
+      detail::refuse("capacity", capacity, "is outside 1 to", max_capacity);
+    }
+    return Algorithm::storage_bytes(static_cast<std::uint32_t>(capacity));
+  }
+
+  /// Refers to nothing until a ref is assigned to it.
+  basic_ref() = default;
+
+  /// Lays a queue or a pool over the caller's bytes, and touches none of them. Call `initialize` before first use.
+  ///
+  ///     using ring = counted_ring_ref<int, cuda::thread_scope_block>;
+  ///     __shared__ alignas(ring::storage_alignment) std::byte bytes[ring::storage_bytes(64)];
+  ///     const ring queue{bytes, sizeof bytes, 64};
+  ///     queue.initialize(cooperative_groups::this_thread_block());
+  WARPRING_HOST_DEVICE basic_ref(void* storage, std::size_t bytes, std::size_t capacity) : algorithm_{} {
+    const std::size_t needed = storage_bytes(capacity);
+    const auto address = reinterpret_cast<std::uintptr_t>(storage);
+    if (bytes < needed) detail::refuse("storage size", bytes, "is below the needed", needed);
+    if (address == 0 || address % storage_alignment != 0) {
+      detail::refuse("storage address", address, "is null or not a multiple of", storage_alignment);
+    }
+    algorithm_ = Algorithm{static_cast<std::byte*>(storage), static_cast<std::uint32_t>(capacity)};
+  }
+
+  /// Makes a queue empty and open, or all of a pool free. No call may be in progress, except members' calls that return
+  /// before they come here. Members may use it at once; others must synchronise with one first.
+  template <class Group = solo_group>
+  WARPRING_HOST_DEVICE void initialize(const Group& group = {}) const {
+    const auto members = detail::as_group(group);
+    const std::size_t bytes = Algorithm::state_bytes(algorithm_.capacity());
+    constexpr std::size_t chunk_bytes = 16;
+    members.sync();
+    for (std::size_t at = members.rank() * chunk_bytes; at < bytes; at += members.size() * chunk_bytes) {
+      const void* chunk = algorithm_.storage() + at;
+      __builtin_memset(__builtin_assume_aligned(chunk, chunk_bytes), 0, chunk_bytes);
+    }
+    members.sync();
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE std::size_t capacity() const { return algorithm_.capacity(); }
+
+ protected:
+  friend detail::access;
+
+  /// The lanes that are here to make the same `call`, one of up to 16, on the same storage.
+  [[nodiscard]] WARPRING_HOST_DEVICE auto converged_on(unsigned call) const {
+    return Algorithm::machine::converged(reinterpret_cast<std::uintptr_t>(algorithm_.storage()) | call);
+  }
+
+  Algorithm algorithm_;
+};
+
+}  // namespace warpring

@@ -1,0 +1,19 @@
+cc_library(
+    name = "pool",
+    hdrs = [":headers"],
+    strip_include_prefix = "/lib",
+    visibility = [
+        "//lib/warpring:__pkg__",
+        "//lib/warpring/queue:__pkg__",
+    ],
+    deps = [
+        "//lib/warpring/atomic",
+        "//lib/warpring/core",
+    ],
+)
+
+filegroup(
+    name = "headers",
+    srcs = glob(["**/*.h"]),
+    visibility = ["//lib/warpring:__pkg__"],
+)

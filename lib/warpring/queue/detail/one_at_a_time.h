@@ -1,0 +1,24 @@
+// Bulk calls for a variant that moves one item for each member at a time.
+#pragma once
+
+#include <warpring/core/status.h>
+
+#include <type_traits>
+
+namespace warpring::detail {
+
+/// An algorithm's `transfer`, from `step(item, wanted)`, which is the group's single `try_` call. The `item` of a
+/// member that does not want one is a pointer that must not be followed.
+template <class Group, class Item, class Count, class Step>
+WARPRING_HOST_DEVICE bulk_result one_at_a_time(const Group& group, Item* items, Count count, Step step) {
+  constexpr bool single = std::is_same_v<Count, bool>;
+  for (bulk_result result{0, status::ok};;) {
+    const bool wanted = result.status == status::ok && result.count < std::size_t{count};
+    if (!single && group.ballot(wanted).total == 0) return result;
+    const status outcome = step(items + result.count, wanted);
+    if (wanted) result = {result.count + (outcome == status::ok ? 1 : 0), outcome};
+    if (single) return result;
+  }
+}
+
+}  // namespace warpring::detail
