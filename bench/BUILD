@@ -30,6 +30,7 @@ cuda_binary(
     srcs = [
         "ceilings.cu",
         "main.cu",
+        "reserve.cu",
     ],
     tags = [
         "bundled",

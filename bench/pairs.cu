@@ -1,7 +1,8 @@
 // pairs/VARIANT/CALL/THREADS: every thread pushes and then pops, 200 times. Compiled once per variant.
 //
 // An item is one successful push or pop of a uint32_t, on a queue of capacity 2^20. A variant that has
-// a line of its own for waiters is timed with its waiting calls, and any other with its `try_` calls.
+// a line of its own for waiters is timed with its waiting calls, and any other with its `try_` calls. One that
+// passes every call through a CAS makes a single pair a thread.
 #include <cstdint>
 #include <numeric>
 #include <string>
@@ -16,11 +17,11 @@ namespace {
 using detail::u32;
 using detail::u64;
 using queue_type = support::variant<u32>;
-using queue_ref = queue_type::ref_type;
+using ref_type = queue_type::ref_type;
 
 constexpr u32 capacity = 1U << 20;
 constexpr u32 block_threads = 256;
-constexpr u32 pairs_per_thread = 200;
+constexpr u32 pairs_per_thread = support::variant_slowdown == 1 ? 200 : 1;
 
 template <class Ref>
 constexpr bool has_line =
@@ -31,14 +32,14 @@ __device__ u64 digest(u32 item) { return u64{item} * item + item; }
 
 /// `group` is nothing for the per-thread calls.
 template <class... Group>
-__device__ void run_pairs(queue_ref queue, u64* balances, u32* refusals, const Group&... group) {
+__device__ void run_pairs(ref_type queue, u64* balances, u32* refusals, const Group&... group) {
   const u32 thread = blockIdx.x * blockDim.x + threadIdx.x;
   u64 balance = 0;
   bool refused = false;
   for (u32 pair = 0; pair < pairs_per_thread; ++pair) {
     const u32 item = thread * pairs_per_thread + pair;
     u32 out = 0;
-    if constexpr (has_line<queue_ref>) {
+    if constexpr (has_line<ref_type>) {
       refused |= queue.push(group..., item) != status::ok;
       refused |= queue.pop(group..., out) != status::ok;
     } else {
@@ -58,15 +59,15 @@ __device__ void run_pairs(queue_ref queue, u64* balances, u32* refusals, const G
 #define PAIRS_BOUNDS __launch_bounds__(block_threads)
 #endif
 
-__global__ void PAIRS_BOUNDS by_thread(queue_ref queue, u64* balances, u32* refusals) {
+__global__ void PAIRS_BOUNDS by_thread(ref_type queue, u64* balances, u32* refusals) {
   run_pairs(queue, balances, refusals);
 }
 
-__global__ void PAIRS_BOUNDS by_block(queue_ref queue, u64* balances, u32* refusals) {
+__global__ void PAIRS_BOUNDS by_block(ref_type queue, u64* balances, u32* refusals) {
   run_pairs(queue, balances, refusals, cooperative_groups::this_thread_block());
 }
 
-void pairs(benchmark::State& state, void (*kernel)(queue_ref, u64*, u32*), u32 threads) {
+void pairs(benchmark::State& state, void (*kernel)(ref_type, u64*, u32*), u32 threads) {
   const support::stream stream;
   queue_type queue{stream, capacity};
   const support::device_array<u64> balances{stream, threads};

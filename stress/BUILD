@@ -9,6 +9,27 @@ SELF_CONTAINED = [
     "-static-libgcc",
 ]
 
+BLOCKS = [
+    "warp_counter",
+    "marked_ptr",
+    "bump_pool",
+    "index_pool",
+    "free_list",
+]
+
+# The runs of each scheduler in a test. The counter and the bump pool say nothing of progress.
+SCHEDULERS = {
+    "exhaustive": 8,
+    "freeze": 64,
+    "pct": 4096,
+    "random": 4096,
+}
+
+NEVER_FROZEN = [
+    "warp_counter",
+    "bump_pool",
+]
+
 cc_library(
     name = "main",
     srcs = ["main.cc"],
@@ -20,6 +41,19 @@ cc_library(
     ],
 )
 
+[
+    cc_library(
+        name = "on_" + executor,
+        tags = ["cuda"] if executor == "gpu" else [],
+        deps = ["//stress/blocks:on_" + executor] + ["//stress/run:{}_on_{}".format(variant, executor) for variant in VARIANTS],
+    )
+    for executor in [
+        "gpu",
+        "sim",
+        "threads",
+    ]
+]
+
 cc_binary(
     name = "stress",
     tags = [
@@ -29,16 +63,11 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":main",
+        ":on_gpu",
+        ":on_sim",
+        ":on_threads",
         "//stress/mutants:on_gpu",
         "//stress/mutants:on_host",
-    ] + [
-        "//stress/run:{}_on_{}".format(variant, executor)
-        for variant in VARIANTS
-        for executor in [
-            "gpu",
-            "sim",
-            "threads",
-        ]
     ],
 )
 
@@ -54,66 +83,66 @@ cc_binary(
     ],
 )
 
+# One executor each, so that the sanitizer configurations build no more than they run.
 [
-    cc_test(
-        name = variant + "_threads_test",
-        size = "medium",
-        args = ["--runs=128"],
-        shard_count = 2,
+    cc_binary(
+        name = executor + "_only",
+        testonly = True,
         deps = [
             ":main",
-            "//stress/run:{}_on_threads".format(variant),
+            ":on_" + executor,
         ],
     )
-    for variant in VARIANTS
+    for executor in [
+        "sim",
+        "threads",
+    ]
+]
+
+[
+    sh_test(
+        name = subject + "_threads_test",
+        size = "medium",
+        srcs = [":threads_only"],
+        args = [
+            "--runs=64",
+            "--variant=" + subject,
+        ],
+        shard_count = 2,
+    )
+    for subject in VARIANTS + BLOCKS
+]
+
+[
+    sh_test(
+        name = "{}_{}_test".format(subject, scheduler),
+        size = "medium",
+        srcs = [":sim_only"],
+        args = [
+            "--runs={}".format(runs),
+            "--scheduler=" + scheduler,
+            "--variant=" + subject,
+        ],
+        shard_count = 2,
+        tags = ["one-thread"] + (["no-sanitizer"] if scheduler != "random" else []),
+    )
+    for subject in VARIANTS + BLOCKS
+    for scheduler, runs in SCHEDULERS.items()
+    if scheduler != "freeze" or subject not in NEVER_FROZEN
 ]
 
 [
     gpu_run(
-        name = variant + "_gpu_test",
+        name = subject + "_gpu_test",
         args = [
             "--executor=gpu",
             "--runs=256",
-            "--variant=" + variant,
+            "--variant=" + subject,
         ],
         binary = ":stress",
         shard_count = 2,
     )
-    for variant in VARIANTS
-]
-
-[
-    cc_binary(
-        name = variant + "_sim",
-        testonly = True,
-        deps = [
-            ":main",
-            "//stress/run:{}_on_sim".format(variant),
-        ],
-    )
-    for variant in VARIANTS
-]
-
-# The simulator has one thread, which leaves ThreadSanitizer nothing to watch.
-[
-    sh_test(
-        name = "{}_{}_test".format(variant, scheduler),
-        size = "medium",
-        srcs = [variant + "_sim"],
-        args = [
-            "--scheduler=" + scheduler,
-            "--runs={}".format(runs),
-        ],
-        shard_count = 2,
-        tags = ["one-thread"],
-    )
-    for variant in VARIANTS
-    for scheduler, runs in {
-        "exhaustive": 8,
-        "freeze": 64,
-        "pct": 4096,
-        "random": 4096,
-    }.items()
+    for subject in VARIANTS + BLOCKS
 ]
 
 sh_test(

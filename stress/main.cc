@@ -84,10 +84,10 @@ void declare(CLI::App& app, options& chosen) {
 }
 
 void list_subjects(std::span<const subject> all) {
-  table rows{{"variant", "executor", "progress", "here"}};
+  table rows{{"variant", "executor", "lock-free", "here"}};
   for (const subject& each : all) {
-    rows.push_back({each.variant, each.place(), each.traits.lock_free ? "lock-free" : "blocking",
-                    each.obstacle().value_or("ready")});
+    rows.push_back(
+        {each.variant, each.place(), each.traits.lock_free ? "yes" : "no", each.obstacle().value_or("ready")});
   }
   print_table(std::cout, rows);
 }

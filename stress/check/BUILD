@@ -11,7 +11,10 @@ cc_library(
         "lives.cc",
         "search.cc",
     ],
-    hdrs = ["check.h"],
+    hdrs = [
+        "check.h",
+        "order_search.h",
+    ],
     visibility = [
         "//stress:__subpackages__",
         "//tests:__subpackages__",

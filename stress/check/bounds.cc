@@ -11,15 +11,19 @@ struct interval {
   stamp last;
 };
 
-/// The closed intervals, in order, during which at least `count` values are possibly present.
-std::vector<interval> possibly_holding(std::vector<stamp> arrivals, std::span<const life> lives, std::uint64_t count) {
+/// The closed intervals, in order, during which at least `count` places are possibly held, by values or by `others`.
+std::vector<interval> possibly_holding(std::span<const life> lives, const std::vector<interval>& others,
+                                       std::uint64_t count) {
+  std::vector<stamp> arrivals;
   std::vector<stamp> departures;
-  departures.reserve(lives.size());
+  for (const interval& holder : others) {
+    arrivals.push_back(holder.first);
+    departures.push_back(holder.last);
+  }
   for (const life& value : lives) {
     arrivals.push_back(value.push_start);
     departures.push_back(value.pop_end);
   }
-  departures.resize(arrivals.size(), never);
   std::ranges::sort(arrivals);
   std::ranges::sort(departures);
 
@@ -60,12 +64,16 @@ failure check_fulls(const history& calls, std::span<const life> lives, std::uint
   // A pending push that nobody saw may still have taken a place.
   std::vector<bool> seen(calls.operations.size());
   for (const life& value : lives) seen[value.push] = true;
-  std::vector<stamp> unseen;
+  std::vector<interval> others;
   for (std::size_t i = 0; i < calls.operations.size(); ++i) {
-    if (calls.operations[i].is(call::push, outcome::pending) && !seen[i]) unseen.push_back(calls.operations[i].start);
+    const operation& op = calls.operations[i];
+    if (op.kind == call::push && !seen[i] && (op.result == outcome::pending || calls.full_counts_calls)) {
+      others.push_back({op.start, op.end});
+    }
   }
 
-  const std::vector<interval> spans = possibly_holding(std::move(unseen), lives, capacity);
+  // Where refused pushes hold places, the one that is being judged is among them.
+  const std::vector<interval> spans = possibly_holding(lives, others, capacity + (calls.full_counts_calls ? 1 : 0));
   for (std::size_t i = 0; i < calls.operations.size(); ++i) {
     const operation& op = calls.operations[i];
     if (!op.found_full()) continue;
@@ -80,7 +88,7 @@ failure check_fulls(const history& calls, std::span<const life> lives, std::uint
 }
 
 bool capacity_can_bind(std::span<const life> lives, std::uint64_t capacity) {
-  return lives.size() > capacity && !possibly_holding({}, lives, capacity + 1).empty();
+  return lives.size() > capacity && !possibly_holding(lives, {}, capacity + 1).empty();
 }
 
 }  // namespace warpring::stress

@@ -22,6 +22,7 @@ std::string undecided(const history& calls, std::span<const life> lives) {
     add("close");
   }
   if (any(&operation::follows)) add("each caller's own order");
+  if (calls.order == discipline::stack) add("the order of a stack");
   return list;
 }
 
@@ -32,10 +33,11 @@ verdict check_fast(const history& calls) {
   if (const auto* early = std::get_if<verdict>(&paired)) return *early;
   const auto& lives = std::get<std::vector<life>>(paired);
 
-  if (failure found = check_overtaking(lives)) return *found;
+  const bool fifo = calls.order == discipline::queue;
+  if (failure found = fifo ? check_overtaking(lives) : std::nullopt) return *found;
   if (failure found = check_empties(calls, lives)) return *found;
   if (failure found = check_closing(calls, lives)) return *found;
-  if (failure found = check_chains(calls, lives)) return *found;
+  if (failure found = fifo ? check_chains(calls, lives) : std::nullopt) return *found;
   if (calls.capacity) {
     if (failure found = check_capacity(lives, *calls.capacity)) return *found;
     if (failure found = check_fulls(calls, lives, *calls.capacity)) return *found;
@@ -43,7 +45,7 @@ verdict check_fast(const history& calls) {
 
   const std::string open = undecided(calls, lives);
   if (open.empty()) return {};
-  return {finding::inconclusive, "order and empty hold; only necessary conditions were checked for " + open, {}};
+  return {finding::inconclusive, "only necessary conditions were checked for " + open, {}};
 }
 
 verdict check(const history& calls, std::size_t states) {

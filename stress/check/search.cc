@@ -1,105 +1,89 @@
-// The exhaustive check: a depth-first search over orders (Wing and Gong, 1993) that remembers the states
-// it has been in (Lowe, 2017). It shares nothing with the fast check, which is tested against it.
+// The exhaustive check. It shares nothing with the fast check, which is tested against it.
 #include <algorithm>
-#include <bitset>
+#include <limits>
 #include <string>
-#include <unordered_set>
 
-#include "stress/check/check.h"
+#include "stress/check/order_search.h"
 
 namespace warpring::stress {
 namespace {
 
-using op_set = std::uint64_t;
-
-constexpr op_set only(std::size_t index) { return op_set{1} << index; }
-
 /// The sequential specification.
-struct model {
-  std::string items;  ///< Oldest first. A value is named by the index of the first operation that has it.
-  bool closed = false;
-
-  /// Performs `op`, if it can have its result in this state.
-  bool apply(const operation& op, char value, std::uint64_t capacity) {
-    const bool took_effect = op.result == outcome::ok || op.result == outcome::pending;
-    switch (op.kind) {
-      case call::close: closed = true; return true;
-      case call::push:
-        if (closed) return op.result == outcome::closed;
-        if (items.size() == capacity) return op.found_full();
-        items.push_back(value);
-        return took_effect;
-      case call::pop:
-        if (items.empty()) return closed ? op.result == outcome::closed : op.found_empty();
-        if (op.result == outcome::ok && items.front() != value) return false;
-        items.erase(0, 1);
-        return took_effect;
-    }
-    return false;
-  }
-};
-
-class search {
+class container {
  public:
-  search(const history& calls, std::size_t states)
-      : ops_{calls.operations}, capacity_{calls.capacity.value_or(~std::uint64_t{0})}, budget_{states} {
-    for (std::size_t i = 0; i < ops_.size(); ++i) {
-      op_set before = ops_[i].follows && i > 0 ? only(i - 1) : 0;
-      for (std::size_t j = 0; j < ops_.size(); ++j) before |= ops_[j].end < ops_[i].start ? only(j) : 0;
-      before_.push_back(before);
-      values_.push_back(static_cast<char>(std::ranges::find(ops_, ops_[i].value, &operation::value) - ops_.begin()));
-      if (ops_[i].result != outcome::pending) required_ |= only(i);
-      if (ops_[i].result != outcome::ok && ops_[i].result != outcome::pending) refusals_ |= only(i);
+  explicit container(const history& calls) : calls_{&calls} {}
+
+  bool apply(std::size_t i, op_set done) {
+    const operation& op = calls_->operations[i];
+    const bool took_effect = op.result == outcome::ok || op.result == outcome::pending;
+    if (calls_->full_counts_calls) now_ = std::max(now_, op.start);
+    if (op.kind == call::close) {
+      closed_ = true;
+    } else if (op.kind == call::push) {
+      if (closed_) return op.result == outcome::closed && in_time(done);
+      if (op.found_full()) return wait_until_full(i, done) && in_time(done);
+      if (!took_effect || items_.size() == calls_->capacity) return false;
+      items_.push_back(name_of(op.value));
+    } else if (items_.empty()) {
+      if (closed_ ? op.result != outcome::closed : !op.found_empty()) return false;
+    } else if (!took_effect || !remove(op)) {
+      return false;
     }
+    return in_time(done);
   }
 
-  verdict run() {
-    if (extend(0, {})) return {};
-    if (seen_.size() > budget_) {
-      return {finding::inconclusive, "the search gave up after " + std::to_string(budget_) + " states", {}};
-    }
-    verdict result{finding::violation, "no order fits a queue; the longest that does stops before these calls", {}};
-    for (std::size_t i = 0; i < ops_.size(); ++i) {
-      if (ready(i, longest_) && (required_ & only(i)) != 0) result.culprits.push_back(i);
-    }
-    return result;
+  [[nodiscard]] std::string key() const {
+    return calls_->full_counts_calls ? items_ + ' ' + std::to_string(now_) : items_;
   }
 
  private:
-  [[nodiscard]] bool ready(std::size_t i, op_set done) const {
-    return (done & only(i)) == 0 && (before_[i] & ~done) == 0;
+  /// A value is named by the index of the first operation that has it.
+  [[nodiscard]] char name_of(std::uint64_t value) const {
+    return static_cast<char>(std::ranges::find(calls_->operations, value, &operation::value) -
+                             calls_->operations.begin());
   }
 
-  /// Whether the order that has led to `state` can be completed. A pending call may be left out.
-  bool extend(op_set done, const model& state) {  // NOLINT(misc-no-recursion): at most `longest_search` deep
-    if ((required_ & ~done) == 0) return true;
-    if (seen_.size() > budget_) return false;
-    if (!seen_.insert(std::string{reinterpret_cast<const char*>(&done), sizeof done} + state.items).second)
-      return false;
-    if (std::bitset<longest_search>{done}.count() > std::bitset<longest_search>{longest_}.count()) longest_ = done;
+  bool remove(const operation& pop) {
+    const std::size_t at = calls_->order == discipline::stack ? items_.size() - 1 : 0;
+    if (pop.result == outcome::ok && items_[at] != name_of(pop.value)) return false;
+    items_.erase(at, 1);
+    return true;
+  }
 
-    // A refusal changes nothing, so if one fits here, nothing is lost by placing it here.
-    for (const op_set candidates : {refusals_, ~refusals_}) {
-      for (std::size_t i = 0; i < ops_.size(); ++i) {
-        if ((candidates & only(i)) == 0 || !ready(i, done)) continue;
-        model next = state;
-        if (!next.apply(ops_[i], values_[i], capacity_)) continue;
-        if (extend(done | only(i), next)) return true;
-        if (candidates == refusals_) return false;
-      }
+  /// Where calls in progress count, it matters when each call takes effect, and the earliest time is the best.
+  bool wait_until_full(std::size_t refused, op_set done) {
+    if (!calls_->full_counts_calls) return items_.size() == calls_->capacity;
+    stamp earliest = held_at(now_, refused, done) >= calls_->capacity ? now_ : never;
+    for (const operation& op : calls_->operations) {
+      if (op.start > now_ && op.start < earliest && held_at(op.start, refused, done) >= calls_->capacity)
+        earliest = op.start;
     }
-    return false;
+    now_ = earliest;
+    return earliest != never;
   }
 
-  std::vector<operation> ops_;
-  std::uint64_t capacity_;
-  std::size_t budget_;
-  std::vector<op_set> before_;
-  std::string values_;
-  op_set required_ = 0;
-  op_set refusals_ = 0;
-  op_set longest_ = 0;
-  std::unordered_set<std::string> seen_;
+  [[nodiscard]] std::size_t held_at(stamp time, std::size_t refused, op_set done) const {
+    std::size_t places = items_.size();
+    for (std::size_t i = 0; i < calls_->operations.size(); ++i) {
+      const operation& op = calls_->operations[i];
+      const bool took_effect = (done & only(i)) != 0 && (op.result == outcome::ok || op.result == outcome::pending);
+      const bool holds = op.kind == call::push ? !took_effect : op.kind == call::pop && took_effect;
+      if (holds && i != refused && op.start <= time && time <= op.end) ++places;
+    }
+    return places;
+  }
+
+  [[nodiscard]] bool in_time(op_set done) const {
+    for (std::size_t i = 0; calls_->full_counts_calls && i < calls_->operations.size(); ++i) {
+      if ((done & only(i)) == 0 && calls_->operations[i].end < now_) return false;
+    }
+    return true;
+  }
+
+  const history* calls_;
+  std::string items_;  ///< Oldest first.
+  bool closed_ = false;
+  stamp now_ = std::numeric_limits<stamp>::min();
 };
 
 }  // namespace
@@ -111,7 +95,13 @@ verdict check_by_search(const history& calls, std::size_t states) {
   if (!calls.capacity && std::ranges::any_of(calls.operations, &operation::found_full)) {
     return {finding::inconclusive, "full cannot be judged without the capacity", {}};
   }
-  return search{calls, states}.run();
+  if (calls.order == discipline::bag) return {finding::inconclusive, "the search knows queues and stacks", {}};
+  op_set refusals = 0;
+  for (std::size_t i = 0; i < calls.operations.size() && !calls.full_counts_calls; ++i) {
+    const outcome result = calls.operations[i].result;
+    if (result != outcome::ok && result != outcome::pending) refusals |= only(i);
+  }
+  return order_search<container>{calls.operations, refusals, states}.run(container{calls});
 }
 
 }  // namespace warpring::stress

@@ -30,6 +30,8 @@ constexpr std::array verbs{
     verb{"deq_timeout", call::pop, outcome::timeout},
 };
 
+constexpr std::array<std::string_view, 3> disciplines{"queue", "stack", "bag"};
+
 bool has_value(const operation& op) { return op.kind == call::push || op.is(call::pop, outcome::ok); }
 
 class reader {
@@ -81,8 +83,11 @@ class reader {
     const std::string_view key = word();
     const std::string_view value = word();
     if (!word().empty()) return;
-    if (key == "queue" && value.empty()) {
-      is_queue_ = true;
+    if (const auto* const order = std::ranges::find(disciplines, key); order != disciplines.end() && value.empty()) {
+      calls_.order = static_cast<discipline>(order - disciplines.begin());
+      has_header_ = true;
+    } else if (key == "full" && value == "counts-calls") {
+      calls_.full_counts_calls = true;
     } else if (key == "warpring-history") {
       const int version = number<int>(value, "a format version");
       if (version < 1 || version > format_version) {
@@ -98,7 +103,7 @@ class reader {
   }
 
   void read_operation(std::string_view name) {
-    if (!is_queue_) fail("expected the header '# queue'");
+    if (!has_header_) fail("expected the header '# queue', '# stack' or '# bag'");
     const auto* const found = std::ranges::find(verbs, name, &verb::name);
     if (found == verbs.end()) fail("unknown operation '" + std::string{name} + "'");
     operation op{.kind = found->kind, .result = found->result};
@@ -130,7 +135,7 @@ class reader {
 
   history calls_;
   std::optional<std::size_t> promised_;
-  bool is_queue_ = false;
+  bool has_header_ = false;
   std::size_t line_ = 0;
   std::string_view rest_;
 };
@@ -149,8 +154,10 @@ std::string to_string(const operation& op) {
 }
 
 void write_history(std::ostream& out, const history& calls) {
-  out << "# queue\n# warpring-history " << format_version << '\n';
+  out << "# " << disciplines.at(static_cast<std::size_t>(calls.order)) << "\n# warpring-history " << format_version
+      << '\n';
   if (calls.capacity) out << "# capacity " << *calls.capacity << '\n';
+  if (calls.full_counts_calls) out << "# full counts-calls\n";
   out << "# operations " << calls.operations.size() << '\n';
   for (const operation& op : calls.operations) out << to_string(op) << '\n';
 }

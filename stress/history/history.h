@@ -42,10 +42,18 @@ struct operation {
   bool operator==(const operation&) const = default;
 };
 
-/// The queue starts empty and open.
+/// Which value a pop returns: the oldest, the newest, or any.
+enum class discipline : std::uint8_t { queue, stack, bag };
+
+/// The container starts empty and open.
 struct history {
   std::optional<std::uint64_t> capacity;
   std::vector<operation> operations;
+  discipline order = discipline::queue;
+
+  /// `full` counts calls in progress. A push holds a place from its start, until it takes effect or is refused, and
+  /// a pop holds its item's place until it returns.
+  bool full_counts_calls = false;
 
   bool operator==(const history&) const = default;
 };

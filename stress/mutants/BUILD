@@ -20,12 +20,14 @@ cc_library(
     name = "on_host",
     srcs = [
         "faulty_on_host.cc",
+        "hasty_nodes.cc",
         "hasty_tickets.cc",
         "tampered.cc",
     ],
     deps = [
         ":faulty_ring",
         ":hunt",
+        "//stress/blocks:on_sim",
         "//stress/run:sim_executor",
         "//stress/run:threads_executor",
     ] + ["//stress/run:{}_on_sim".format(variant) for variant in VARIANTS],

@@ -2,6 +2,7 @@
 #include "stress/mutants/faulty_ring.h"
 #include "stress/mutants/mutant.h"
 #include "stress/run/gpu_executor.cuh"
+#include "stress/run/stalling_machine.h"
 
 namespace warpring::stress {
 namespace {
@@ -17,7 +18,7 @@ struct on_device {
 };
 
 subject planting(fault bug) {
-  subject who = gpu_subject<basic_queue_ref<faulty_ring<native_machine, on_device>>>(to_string(bug));
+  subject who = gpu_subject<basic_queue_ref<faulty_ring<stalling_machine, on_device>>>(to_string(bug));
   who.run = [bug, run = who.run](std::uint64_t number, const run_options& options) {
     WARPRING_CUDA(cudaMemcpyToSymbol(chosen, &bug, sizeof bug));
     WARPRING_CUDA(cudaDeviceSynchronize());
@@ -27,10 +28,8 @@ subject planting(fault bug) {
 }
 
 [[maybe_unused]] const bool enrolled = enrol_mutants([] {
-  std::vector<subject> all;
-  for (const fault bug : all_faults) {
-    all.push_back(planting(bug));
-  }
+  std::vector<subject> all(all_faults.size());
+  std::ranges::transform(all_faults, all.begin(), planting);
   return all;
 });
 

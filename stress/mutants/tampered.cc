@@ -76,6 +76,19 @@ void weaken_each(std::vector<subject>& all) {
                }),
   };
 
+  // Both words have their tag in the high half.
+  const auto keep_tag = [](access& made) {
+    constexpr std::uint64_t tag = ~std::uint64_t{0} << 32;
+    if (made.what == verb::strong_cas) made.operand = (made.operand & ~tag) | (made.expected & tag);
+  };
+  all.push_back(tampered("tag_not_advanced/free_list", library_variant("free_list"), keep_tag));
+  all.push_back(tampered("tag_not_advanced/linked_queue", library_variant("linked_queue"), keep_tag));
+
+  // A consumer that gives up on a slot leaves no trace there, so the producer fills it all the same.
+  all.push_back(tampered("voided_slot_written", library_variant("cycle_ring"), [](access& made) {
+    if (made.what == verb::weak_cas && !made.acquires && !made.releases) made.operand = made.expected;
+  }));
+
   simulated_variant boaster = counted;
   boaster.name = "blocks_but_claims_lock_free";
   boaster.traits.lock_free = true;

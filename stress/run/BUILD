@@ -9,6 +9,7 @@ package(default_visibility = [
 cc_library(
     name = "random",
     hdrs = ["random.h"],
+    deps = ["//:warpring"],
 )
 
 # Draws scenarios, and judges what an executor makes of them.
@@ -44,6 +45,7 @@ cc_library(
         "flavours.h",
         "host_memory.h",
         "item.h",
+        "stalling_machine.h",
         "worker.h",
     ],
     deps = [":run"],

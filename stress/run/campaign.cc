@@ -57,6 +57,7 @@ void report_failure(const campaign& plan, const subject& who, std::uint64_t numb
   out << "  repeat:  " << plan.command << " --variant " << who.variant << " --executor " << who.executor
       << (who.scheduler.empty() ? "" : " --scheduler " + who.scheduler) << " --scenario " << number << '\n';
 
+  if (run.calls.operations.empty()) return;
   const auto path = plan.save_to / (who.variant + '-' + who.executor + '-' + std::to_string(number) + ".history");
   std::ofstream file{path};
   write_history(file, run.calls);
@@ -124,7 +125,8 @@ bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::os
   }
   out << '\n';
   print_table(out, rows);
-  out << "*  Order and empty were checked exactly; capacity, full, close and bulk order by necessary conditions only.\n"
+  out << "*  FIFO order and empty were checked exactly; capacity, full, close, bulk and stack order by necessary "
+         "conditions only.\n"
          "** Checked for loss, duplicates, torn items, each producer's order, and visibility of earlier writes.\n";
   return held;
 }

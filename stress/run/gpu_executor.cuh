@@ -30,6 +30,16 @@ struct gpu_place {
   }
 };
 
+inline bool finishes_within(cudaStream_t stream, watchdog::clock::duration limit) {
+  for (const auto end = watchdog::clock::now() + limit; watchdog::clock::now() < end; std::this_thread::yield()) {
+    const cudaError_t state = cudaStreamQuery(stream);
+    if (state == cudaErrorNotReady) continue;
+    detail::check_cuda(state, "the stress kernel");
+    return true;
+  }
+  return false;
+}
+
 /// A queue of block scope moves into shared memory for the launch.
 template <class Ref>
 __global__ void __launch_bounds__(1024)
@@ -83,7 +93,7 @@ class gpu_arena final : public arena {
 
     // Copies on the second stream go on beside a kernel that hangs.
     watchdog guard{patience_};
-    while (!finishes_within(guard.interval())) {
+    while (!finishes_within(stream_, guard.interval())) {
       std::vector<record> so_far = records.read(side_stream_);
       if (guard.hung(so_far)) return {std::move(so_far), board_.read(side_stream_).front().flaw_seen, guard.report()};
     }
@@ -97,16 +107,6 @@ class gpu_arena final : public arena {
   }
 
  private:
-  [[nodiscard]] bool finishes_within(watchdog::clock::duration limit) const {
-    for (const auto end = watchdog::clock::now() + limit; watchdog::clock::now() < end; std::this_thread::yield()) {
-      const cudaError_t state = cudaStreamQuery(stream_);
-      if (state == cudaErrorNotReady) continue;
-      detail::check_cuda(state, "the stress kernel");
-      return true;
-    }
-    return false;
-  }
-
   [[nodiscard]] Ref queue() const { return {storage_.data(), storage_.size() * sizeof(uint4), plan_->capacity}; }
 
   const scenario* plan_;
@@ -118,12 +118,13 @@ class gpu_arena final : public arena {
   support::device_array<blackboard> board_;
 };
 
+/// A variant that is slow under contention gets runs that are `slowdown` times shorter.
 template <class First, class... Others>
-subject gpu_subject(std::string variant) {
-  const auto run = [](std::uint64_t number, const run_options& options) {
+subject gpu_subject(std::string variant, std::uint32_t slowdown = 1) {
+  const auto run = [slowdown](std::uint64_t number, const run_options& options) {
     using all = flavours<gpu_arena, First, Others...>;
     const auto processors = static_cast<std::uint32_t>(detail::device_attribute(cudaDevAttrMultiProcessorCount));
-    const abilities can{all::list(), {1, 33, 256, 1024}, std::max(processors, 2U), true, 1U << 21};
+    const abilities can{all::list(), {1, 33, 256, 1024}, std::max(processors, 2U), true, (1U << 21) / slowdown};
     return all::run(draw_scenario(number, can), options.patience);
   };
   return {std::move(variant), "gpu", "", First::traits, support::missing_gpu, run};

@@ -1,6 +1,8 @@
 // Seeded draws that come out the same with every compiler and standard library.
 #pragma once
 
+#include <warpring/core/config.h>
+
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
@@ -10,18 +12,20 @@ namespace warpring::stress {
 /// SplitMix64 (Steele, Lea and Flood, 2014).
 class dice {
  public:
-  explicit dice(std::uint64_t seed) : state_{seed} {}
+  WARPRING_HOST_DEVICE explicit dice(std::uint64_t seed) : state_{seed} {}
 
-  std::uint64_t next() {
+  WARPRING_HOST_DEVICE std::uint64_t next() {
     std::uint64_t bits = state_ += 0x9E3779B97F4A7C15;
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
     bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
     return bits ^ (bits >> 31);
   }
 
-  std::uint32_t below(std::uint64_t limit) { return static_cast<std::uint32_t>(((next() >> 32) * limit) >> 32); }
+  WARPRING_HOST_DEVICE std::uint32_t below(std::uint64_t limit) {
+    return static_cast<std::uint32_t>(((next() >> 32) * limit) >> 32);
+  }
   std::uint32_t between(std::uint32_t least, std::uint32_t most) { return least + below(most - least + 1); }
-  bool one_in(std::uint32_t odds) { return below(odds) == 0; }
+  WARPRING_HOST_DEVICE bool one_in(std::uint32_t odds) { return below(odds) == 0; }
   bool chance(double probability) { return static_cast<double>(next() >> 11) < probability * 0x1p53; }
 
   template <class T>

@@ -42,7 +42,8 @@ std::uint32_t draw_blocks(dice& random, load size, std::uint32_t block_threads, 
   return 1;
 }
 
-/// The first phase starts on an empty queue, so its pushes succeed until that is full or closed.
+/// The first phase starts on an empty queue, so its pushes succeed until that is full or closed. Where
+/// `full` counts calls in progress, only one is sure to.
 std::uint32_t sure_pushes(const phase& first, std::uint32_t capacity) {
   std::uint32_t pushes = 0;
   for (const step& each : first.steps) {
@@ -71,6 +72,7 @@ void draw_habits(dice& random, crowd& who, pattern kind) {
 
 void complete_scenario(dice& random, scenario& run, const flavour& type, const crowd& who, pattern kind,
                        std::uint32_t rounds) {
+  run.exact_full = type.exact_full;
   const bool closes = random.one_in(4);
   if (kind == pattern::tide) {
     run.add(draw_flood(random, who, run.capacity));
@@ -89,7 +91,7 @@ void complete_scenario(dice& random, scenario& run, const flavour& type, const c
   run.goals |= closes || kind == pattern::pipeline ? at_close : at_empty;
 
   if (random.one_in(2)) {
-    const std::uint32_t sure = sure_pushes(run.phases.front(), run.capacity);
+    const std::uint32_t sure = sure_pushes(run.phases.front(), type.exact_full ? run.capacity : 1);
     run.wrap_after = 1 + random.below(sure != 0 && random.one_in(2) ? sure : run.records() / 4);
     if (run.wrap_after <= sure) run.goals |= at_wrap;
   }
@@ -136,7 +138,7 @@ scenario draw_scenario(std::uint64_t number, const abilities& executor) {
     who.bulk = 2;
   } else if (size == load::sparse) {
     run.capacity = draw_capacity(random, 128);
-    calls = executor.most_calls / 256;
+    calls = std::max(executor.most_calls / 256, 512U);
     busy_threads = random.pick({2, 4, 16, 64});
     who.longest_pause_ns = static_cast<std::uint16_t>(random.pick({0, 2'000, 20'000}));
   } else {

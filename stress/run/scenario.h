@@ -13,6 +13,7 @@ struct flavour {
   std::uint32_t item_bytes;
   const char* scope;
   bool one_block;  ///< The queue lies in shared memory.
+  bool exact_full = true;
 };
 
 /// What an executor can run.
@@ -24,7 +25,7 @@ struct abilities {
   std::uint32_t most_calls;  ///< In a saturated run.
 };
 
-inline constexpr std::uint32_t largest_shared_capacity = 1024;
+inline constexpr std::uint32_t largest_shared_capacity = 512;
 
 /// The edges of a queue that a run can reach, as bits.
 inline constexpr unsigned at_full = 1;
@@ -35,13 +36,21 @@ inline constexpr unsigned at_timeout = 16;
 inline constexpr unsigned at_freeze = 32;  ///< The simulator stopped block 0 for ever.
 inline constexpr unsigned at_block = 64;   ///< A stopped block held the others up.
 
+/// What a run is drawn for. The first three are the simulator's.
+enum class extent : std::uint8_t { tiny, freeze, small, threads, gpu };
+
 struct scenario {
+  /// The suites of building blocks draw all the rest for themselves.
+  std::uint64_t number = 0;
+  extent size = extent::small;
+
   std::string summary;
   std::size_t flavour = 0;
   std::uint32_t capacity = 1;
   std::uint32_t wrap_after = 0;  ///< The counters wrap after so many pushes; 0 starts them at zero.
   std::uint32_t salt = 0;
   bool stamped = true;
+  bool exact_full = true;
   std::size_t search_states = default_search_states;
   std::vector<phase> phases;
 

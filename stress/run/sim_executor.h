@@ -3,6 +3,7 @@
 
 #include "stress/run/host_memory.h"
 #include "stress/run/sim_runs.h"
+#include "stress/run/sim_scenarios.h"
 #include "stress/sim/machine.h"
 
 namespace warpring::stress {
@@ -21,8 +22,7 @@ template <class Ref>
 class sim_arena final : public arena {
  public:
   sim_arena(const scenario& plan, sim::schedule& turns) : memory_{plan}, turns_{&turns} {
-    if (turns.log == nullptr) return;
-    for (const auto& [name, bytes] : memory_.regions()) turns.log->name(name, bytes);
+    for (const auto& [name, bytes] : memory_.regions()) turns.regions.push_back({name, bytes});
   }
 
   phase_log run(const phase& next) override {
@@ -46,7 +46,8 @@ class sim_arena final : public arena {
 template <class First, class... Others>
 simulated_variant simulate(std::string variant) {
   using all = flavours<sim_arena, First, Others...>;
-  return {std::move(variant), First::traits, all::list(), &all::template run<sim::schedule>, {}};
+  const auto draw = [](std::uint64_t number, extent size) { return draw_sim_scenario(number, size, all::list()); };
+  return {std::move(variant), First::traits, draw, &all::template run<sim::schedule>, {}};
 }
 
 }  // namespace warpring::stress

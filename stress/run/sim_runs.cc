@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "stress/run/shrink.h"
-#include "stress/run/sim_scenarios.h"
 
 namespace warpring::stress {
 namespace {
@@ -23,10 +22,7 @@ class victim_first final : public sim::scheduler {
 class exploration {
  public:
   exploration(const simulated_variant& variant, scenario plan, const run_options& options)
-      : current{&variant, std::move(plan), {}}, shrinks_{options.shrinks} {
-    total_.summary = current.plan.summary;
-    total_.stamped = current.plan.stamped;
-  }
+      : current{&variant, std::move(plan), {}}, shrinks_{options.shrinks} {}
 
   /// Returns the boundaries that this schedule reached. If `may_block`, getting stuck is one of them.
   unsigned run(sim::scheduler& decides, bool may_block = false) {
@@ -38,6 +34,8 @@ class exploration {
       one.reached |= at_block;
     }
 
+    total_.summary = one.summary;
+    total_.stamped = one.stamped;
     total_.successful += one.successful;
     total_.refused += one.refused;
     total_.reached |= one.reached;
@@ -65,7 +63,7 @@ class exploration {
 };
 
 trial run_random(const simulated_variant& variant, std::uint64_t number, const run_options& options) {
-  exploration runs{variant, draw_sim_scenario(number, variant.flavours), options};
+  exploration runs{variant, variant.draw(number, extent::small), options};
   sim::random_scheduler decides{number};
   runs.run(decides);
   return runs.result();
@@ -73,14 +71,14 @@ trial run_random(const simulated_variant& variant, std::uint64_t number, const r
 
 trial run_pct(const simulated_variant& variant, std::uint64_t number, const run_options& options) {
   constexpr std::uint32_t steps_per_call = 10;
-  exploration runs{variant, draw_sim_scenario(number, variant.flavours), options};
-  sim::pct_scheduler decides{number, 1 + steps_per_call * runs.current.plan.records()};
+  exploration runs{variant, variant.draw(number, extent::small), options};
+  sim::pct_scheduler decides{number, steps_per_call * std::max(runs.current.plan.records(), 6U)};
   runs.run(decides);
   return runs.result();
 }
 
 trial run_exhaustive(const simulated_variant& variant, std::uint64_t number, const run_options& options) {
-  exploration runs{variant, draw_tiny_scenario(number, variant.flavours), options};
+  exploration runs{variant, variant.draw(number, extent::tiny), options};
   sim::exhaustive_scheduler decides{preemption_bound};
   do {
     runs.run(decides);
@@ -91,7 +89,7 @@ trial run_exhaustive(const simulated_variant& variant, std::uint64_t number, con
 /// Stops block 0 after each of its steps in turn: once with that block running first, and once under a random
 /// schedule in which a third block, if there is one, stops as well.
 trial run_freeze(const simulated_variant& variant, std::uint64_t number, const run_options& options) {
-  exploration runs{variant, draw_freeze_scenario(number, variant.flavours), options};
+  exploration runs{variant, variant.draw(number, extent::freeze), options};
   const bool may_block = !variant.traits.lock_free;
   const auto sweep = [&](auto make_scheduler) {
     for (std::uint32_t steps = 1; !runs.failed(); ++steps) {
@@ -101,7 +99,7 @@ trial run_freeze(const simulated_variant& variant, std::uint64_t number, const r
     }
   };
   sweep([] { return victim_first{}; });
-  if (runs.current.plan.phases.front().blocks > 2) runs.current.freeze_after[2] = dice{number}.between(1, 24);
+  runs.current.freeze_after[2] = dice{number}.between(1, 24);
   sweep([&] { return sim::random_scheduler{number}; });
 
   trial result = runs.result();
@@ -137,7 +135,9 @@ std::vector<simulated_variant>& simulated_variants() {
 
 bool enrol(const simulated_variant& variant) {
   simulated_variants().push_back(variant);
-  for (const run_kind& kind : run_kinds) enrol(sim_subject(variant, std::string{kind.scheduler}));
+  for (const run_kind& kind : run_kinds) {
+    if (variant.freezes || kind.scheduler != "freeze") enrol(sim_subject(variant, std::string{kind.scheduler}));
+  }
   return true;
 }
 

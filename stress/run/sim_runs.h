@@ -9,9 +9,10 @@ namespace warpring::stress {
 struct simulated_variant {
   std::string name;
   guarantees traits;
-  std::vector<flavour> flavours;
+  std::function<scenario(std::uint64_t number, extent size)> draw;
   trial (*run)(const scenario&, sim::schedule&);
   std::function<void(sim::access&)> tamper;
+  bool freezes = true;  ///< Whether it says anything of progress, for the freeze test to check.
 };
 
 /// `scheduler` is one of the four.

@@ -41,9 +41,8 @@ struct draft {
   crowd who;
 };
 
-}  // namespace
-
-scenario draw_sim_scenario(std::uint64_t number, const std::vector<flavour>& flavours) {
+/// Mostly a few lanes, and now and then a whole warp and more.
+scenario draw_small_scenario(std::uint64_t number, const std::vector<flavour>& flavours) {
   draft next{number, flavours, false};
   dice& random = next.random;
   if (random.one_in(32)) {
@@ -60,6 +59,7 @@ scenario draw_sim_scenario(std::uint64_t number, const std::vector<flavour>& fla
   return next.finish(random.between(1, next.who.threads() > 4 ? 3 : 5));
 }
 
+/// Two or three lanes, with one or two calls each.
 scenario draw_tiny_scenario(std::uint64_t number, const std::vector<flavour>& flavours) {
   draft next{number, flavours, false};
   if (next.kind == pattern::tide) next.kind = pattern::churn;
@@ -73,6 +73,8 @@ scenario draw_tiny_scenario(std::uint64_t number, const std::vector<flavour>& fl
   return next.finish(next.who.threads() == 2 ? 2 : 1);
 }
 
+/// Two or three blocks that make `try_` calls, of which block 0 begins with a push. Then one thread moves
+/// items through every slot, which shows whether the queue still works.
 scenario draw_freeze_scenario(std::uint64_t number, const std::vector<flavour>& flavours) {
   draft next{number, flavours, true};
   dice& random = next.random;
@@ -96,6 +98,13 @@ scenario draw_freeze_scenario(std::uint64_t number, const std::vector<flavour>& 
   probe.steps.insert(probe.steps.end(), run.capacity + 1, {.act = action::push, .count = 1});
   run.add(std::move(probe));
   return run;
+}
+
+}  // namespace
+
+scenario draw_sim_scenario(std::uint64_t number, extent size, const std::vector<flavour>& flavours) {
+  if (size == extent::tiny) return draw_tiny_scenario(number, flavours);
+  return size == extent::freeze ? draw_freeze_scenario(number, flavours) : draw_small_scenario(number, flavours);
 }
 
 }  // namespace warpring::stress

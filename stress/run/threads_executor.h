@@ -29,6 +29,34 @@ struct host_place {
   std::uint32_t index;
 };
 
+/// Runs `body(place)` on so many threads, and returns whether they finished. Every `interval` it asks `hung()`; threads
+/// that are then abandoned keep their copy of `body`, which must own all that they use.
+template <class Body, class Hung>
+bool run_threads(std::uint32_t count, const Body& body, watchdog::clock::duration interval, Hung hung) {
+  const auto start = std::make_shared<std::latch>(count);
+  std::vector<std::future<void>> finished;
+  std::vector<std::thread> threads;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    std::packaged_task<void()> task{[body, start, index] {
+      start->arrive_and_wait();
+      body(host_place{index});
+    }};
+    finished.push_back(task.get_future());
+    threads.emplace_back(std::move(task));
+  }
+
+  for (const std::future<void>& thread : finished) {
+    while (thread.wait_for(interval) != std::future_status::ready) {
+      if (!hung()) continue;
+      std::ranges::for_each(threads, &std::thread::detach);
+      return false;
+    }
+  }
+  std::ranges::for_each(threads, &std::thread::join);
+  std::ranges::for_each(finished, &std::future<void>::get);
+  return true;
+}
+
 template <class Ref>
 class threads_arena final : public arena {
  public:
@@ -36,32 +64,15 @@ class threads_arena final : public arena {
       : memory_{std::make_shared<host_memory<Ref>>(plan)}, patience_{patience} {}
 
   phase_log run(const phase& next) override {
-    const workplace work = memory_->begin(next);
-    const auto start = std::make_shared<std::latch>(next.threads());
-    std::vector<std::future<void>> finished;
-    std::vector<std::thread> threads;
-    for (std::uint32_t index = 0; index < next.threads(); ++index) {
-      // A thread that hangs is abandoned, and keeps the memory alive.
-      std::packaged_task<void()> task{[memory = memory_, work, start, index] {
-        start->arrive_and_wait();
-        worker{memory->queue(), host_place{index}, work}.run();
-      }};
-      finished.push_back(task.get_future());
-      threads.emplace_back(std::move(task));
-    }
-
+    const auto body = [memory = memory_, work = memory_->begin(next)](host_place place) {
+      worker{memory->queue(), place, work}.run();
+    };
     watchdog guard{patience_};
-    for (const std::future<void>& thread : finished) {
-      while (thread.wait_for(guard.interval()) != std::future_status::ready) {
-        phase_log log = memory_->log();
-        if (!guard.hung(log.records)) continue;
-        std::ranges::for_each(threads, &std::thread::detach);
-        log.breakdown = guard.report();
-        return log;
-      }
-    }
-    std::ranges::for_each(threads, &std::thread::join);
-    return memory_->log();
+    const bool finished =
+        run_threads(next.threads(), body, guard.interval(), [&] { return guard.hung(memory_->log().records); });
+    phase_log log = memory_->log();
+    if (!finished) log.breakdown = guard.report();
+    return log;
   }
 
   std::size_t size() override { return memory_->queue().size(); }

@@ -32,6 +32,7 @@ class recorder {
     result_.summary = plan.summary;
     result_.stamped = plan.stamped;
     result_.calls.capacity = plan.capacity;
+    result_.calls.full_counts_calls = !plan.exact_full;
     result_.calls.operations.reserve(plan.records());
   }
 
@@ -63,11 +64,8 @@ class recorder {
 
   trial finish() {
     if (plan_->wrap_after != 0 && popped_ >= plan_->wrap_after) result_.reached |= at_wrap;
-    result_.judged = check(result_.calls, plan_->search_states);
-    if (result_.judged.found == finding::violation) {
-      result_.failure =
-          describe(result_.judged, result_.calls) + (result_.failure.empty() ? "" : "\n  ") + result_.failure;
-    } else if (result_.failure.empty() && (plan_->goals & ~result_.reached) != 0) {
+    judge(result_, plan_->search_states);
+    if (result_.failure.empty() && (plan_->goals & ~result_.reached) != 0) {
       result_.failure =
           "the run was meant to reach " + name_boundaries(plan_->goals & ~result_.reached) + ", and did not";
     }
@@ -121,6 +119,12 @@ std::string name_boundaries(unsigned boundaries) {
     if ((boundaries >> bit & 1) != 0) list += (list.empty() ? "" : " ") + std::string{names.at(bit)};
   }
   return list.empty() ? "none" : list;
+}
+
+void judge(trial& run, std::size_t search_states) {
+  run.judged = check(run.calls, search_states);
+  if (run.judged.found != finding::violation) return;
+  run.failure = describe(run.judged, run.calls) + (run.failure.empty() ? "" : "\n  ") + run.failure;
 }
 
 trial run_trial(const scenario& plan, arena& queue) {

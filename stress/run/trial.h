@@ -42,6 +42,9 @@ struct trial {
 /// "full wrap", for example.
 std::string name_boundaries(unsigned boundaries);
 
+/// Checks the history. A violation goes in front of any other failure.
+void judge(trial& run, std::size_t search_states);
+
 trial run_trial(const scenario& plan, arena& queue);
 
 }  // namespace warpring::stress

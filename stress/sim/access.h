@@ -4,6 +4,7 @@
 #include <bitset>
 #include <cstdint>
 #include <source_location>
+#include <span>
 
 namespace warpring::sim {
 
@@ -24,6 +25,7 @@ enum class verb : std::uint8_t {
   bit_and,
   bit_or,
   bit_xor,
+  maximum,
   weak_cas,
   strong_cas,
   fence,
@@ -34,6 +36,7 @@ enum class verb : std::uint8_t {
   converge,
   ballot,
   scan,
+  relay,
   broadcast,
   sync,
 };
@@ -54,6 +57,17 @@ struct access {
   std::uint64_t operand = 0;
   std::uint64_t expected = 0;
   std::uint64_t compared_bits = ~std::uint64_t{0};  ///< All, unless a planted bug narrows a tag.
+};
+
+/// Named bytes that lanes may touch.
+struct region {
+  const char* name;
+  std::span<const std::byte> bytes;
+
+  [[nodiscard]] std::size_t offset_of(const void* address) const {
+    return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(bytes.data());
+  }
+  [[nodiscard]] bool contains(const void* address) const { return offset_of(address) < bytes.size(); }
 };
 
 struct reply {

@@ -1,7 +1,6 @@
 // The library's two seams, over the simulator. Every call notes the source line it is made from.
 #pragma once
 
-#include <cstring>
 #include <cuda/atomic>
 #include <type_traits>
 #include <utility>
@@ -25,6 +24,10 @@ class group {
 
   [[nodiscard]] tally scan(std::uint32_t amount, site where = site::current()) const {
     return world::current()->collective(verb::scan, members_, amount, {}, where);
+  }
+
+  [[nodiscard]] tally relay(std::uint32_t value, site where = site::current()) const {
+    return world::current()->collective(verb::relay, members_, value, {}, where);
   }
 
   template <class V>
@@ -81,6 +84,11 @@ class atomic_ref {
   Word fetch_xor(Word value, order how, site where = site::current()) const {
     return apply(verb::bit_xor, value, how, where);
   }
+  Word fetch_max(Word value, order how, site where = site::current()) const
+    requires std::is_unsigned_v<Word>
+  {
+    return apply(verb::maximum, value, how, where);
+  }
 
   bool compare_exchange_weak(Word& expected, Word desired, order how, site where = site::current()) const {
     return compare(verb::weak_cas, expected, desired, how, how, where);
@@ -101,7 +109,7 @@ class atomic_ref {
   static std::uint64_t bits(Word value) { return static_cast<std::make_unsigned_t<Word>>(value); }
 
   [[nodiscard]] access describe(verb what, Word operand, order how, site where) const {
-    access made = ordered(what, how, Scope, where);
+    access made = ordered(what, how, Scope, caller_.line() != 0 ? caller_ : where);
     made.address = word_;
     made.bytes = sizeof(Word);
     made.operand = bits(operand);
@@ -121,13 +129,23 @@ class atomic_ref {
     return got.wrote;
   }
 
+  friend struct machine;
   Word* word_;
+  site caller_;
 };
 
 /// Has the members of `native_machine`.
 struct machine {
   template <class Word, cuda::thread_scope Scope>
   using atomic_ref = sim::atomic_ref<Word, Scope>;
+
+  using site = sim::site;
+
+  template <class Atomic>
+  static Atomic from(site where, Atomic word) {
+    word.caller_ = where;
+    return word;
+  }
 
   static void fence(cuda::memory_order order, cuda::thread_scope scope, site where = site::current()) {
     perform(ordered(verb::fence, order, scope, where));
@@ -149,20 +167,17 @@ struct machine {
     return group{world::current()->converge(key, where)};
   }
 
-  /// Short, so that small runs see lanes part.
-  static constexpr std::uint32_t linger_polls = 2;
+  static constexpr bool miniature = true;
 
   static void pause(std::uint32_t /*polls*/) { world::current()->pause(); }
   static std::int64_t now() { return world::current()->now(); }
 
  private:
-  /// The trace shows a cell's first eight bytes.
   template <class Cell>
   static void touch(verb what, const Cell& cell, const Cell& value, site where) {
     if (world::current() == nullptr) return;
-    access made{.what = what, .where = where, .address = const_cast<Cell*>(&cell)};
-    std::memcpy(&made.operand, &value, std::min(sizeof(Cell), sizeof made.operand));
-    world::current()->plain(made);
+    world::current()->plain({.what = what, .where = where, .address = const_cast<Cell*>(&cell)},
+                            std::as_bytes(std::span{&value, 1}));
   }
 };
 

@@ -22,6 +22,7 @@ std::uint64_t updated(const access& made, std::uint64_t old) {
     case verb::bit_and: return old & made.operand;
     case verb::bit_or: return old | made.operand;
     case verb::bit_xor: return old ^ made.operand;
+    case verb::maximum: return std::max(old, made.operand);
     default: return made.operand;
   }
 }

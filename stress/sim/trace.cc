@@ -35,13 +35,16 @@ std::string to_string(const lane_set& lanes) {
 }
 
 const char* to_string(verb what) {
-  constexpr std::array names{"load",     "store",     "exchange", "fetch_add", "fetch_sub", "fetch_and",
-                             "fetch_or", "fetch_xor", "cas",      "cas",       "fence",     "read",
-                             "write",    "converge",  "ballot",   "scan",      "broadcast", "sync"};
+  constexpr std::array names{"load",      "store",     "exchange", "fetch_add", "fetch_sub", "fetch_and", "fetch_or",
+                             "fetch_xor", "fetch_max", "cas",      "cas",       "fence",     "read",      "write",
+                             "converge",  "ballot",    "scan",     "relay",     "broadcast", "sync"};
   return names.at(static_cast<std::size_t>(what));
 }
 
-void trace::name(std::string name, std::span<const std::byte> bytes) { regions_.emplace_back(std::move(name), bytes); }
+void trace::begin_launch(std::uint32_t number, std::vector<region> regions) {
+  regions_ = std::move(regions);
+  remark("launch " + std::to_string(number));
+}
 
 void trace::add(lane_id lane, const access& made, const reply& got) {
   std::string text = std::string{to_string(made.what)} + order_of(made);
@@ -84,9 +87,8 @@ std::string trace::text() const {
 }
 
 std::string trace::place_of(const void* address) const {
-  for (const auto& [name, bytes] : regions_) {
-    const auto offset = reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(bytes.data());
-    if (offset < bytes.size()) return name + '+' + std::to_string(offset);
+  for (const region& each : regions_) {
+    if (each.contains(address)) return each.name + ('+' + std::to_string(each.offset_of(address)));
   }
   return "memory";
 }

@@ -1,7 +1,6 @@
 // A run, step by step, for people.
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
@@ -19,8 +18,8 @@ const char* to_string(verb what);
 
 class trace {
  public:
-  /// Addresses in these bytes are shown as `name+offset`.
-  void name(std::string name, std::span<const std::byte> bytes);
+  /// Addresses in these regions are shown as `name+offset`.
+  void begin_launch(std::uint32_t number, std::vector<region> regions);
 
   void add(lane_id lane, const access& made, const reply& got);
   void add(lane_id lane, const site& where, const std::string& text);
@@ -32,7 +31,7 @@ class trace {
  private:
   [[nodiscard]] std::string place_of(const void* address) const;
 
-  std::vector<std::pair<std::string, std::span<const std::byte>>> regions_;
+  std::vector<region> regions_;
   std::vector<std::string> lines_;
 };
 

@@ -1,6 +1,7 @@
 #include "stress/sim/world.h"
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 #include <utility>
 
@@ -57,7 +58,7 @@ world::world(schedule& run, std::uint32_t blocks, lane_id block_lanes, const std
               }} {}
 
 std::string world::run() {
-  if (schedule_->log != nullptr) schedule_->log->remark("launch " + std::to_string(schedule_->launches + 1));
+  if (schedule_->log != nullptr) schedule_->log->begin_launch(schedule_->launches + 1, schedule_->regions);
   for (std::uint32_t block = 0; block < block_steps_.size(); ++block) freeze_if_due(block);
   over_ = !choose_next(false);
   while (!over_) fibers_.resume(running_);
@@ -179,6 +180,7 @@ void world::freeze_if_due(std::uint32_t block) {
 reply world::atomic(access made) {
   reschedule();
   if (schedule_->tamper) schedule_->tamper(made);
+  if (made.what != verb::fence) check_address(made);
   const reply got = memory_.atomic(running_, made);
   count_step(made.where, got.value);
   if (schedule_->log != nullptr) schedule_->log->add(running_, made, got);
@@ -196,7 +198,9 @@ reply world::atomic(access made) {
   return got;
 }
 
-void world::plain(const access& made) {
+void world::plain(access made, std::span<const std::byte> value) {
+  check_address(made);
+  std::memcpy(&made.operand, value.data(), std::min(value.size(), sizeof made.operand));  // For the trace.
   if (schedule_->log != nullptr) schedule_->log->add(running_, made, {.value = made.operand});
   if (const auto other = memory_.plain(running_, made)) {
     fail("data race: lane " + std::to_string(running_) + "'s " + to_string(made.what) + " at " + to_string(made.where) +
@@ -279,7 +283,7 @@ void world::complete_collective(const lane_set& members) {
     if (first == nullptr) first = &member;
     if (first != &member) std::ranges::copy(first->value, member.value.begin());
     member.sum.before = total;
-    total += member.amount;
+    total = self.waits_in == verb::relay && member.amount != 0 ? member.amount : total + member.amount;
     member.state = mode::ready;
   }
   for (lane_id lane = 0; lane < lanes_.size(); ++lane) {
@@ -295,6 +299,13 @@ void world::complete_collective(const lane_set& members) {
 }
 
 // Failures.
+
+void world::check_address(const access& made) {
+  const std::vector<region>& allowed = schedule_->regions;
+  if (allowed.empty() || std::ranges::any_of(allowed, [&](const region& each) { return each.contains(made.address); }))
+    return;
+  fail("wild access: lane " + std::to_string(running_) + "'s " + to_string(made.what) + " at " + to_string(made.where));
+}
 
 void world::fail(std::string why) {
   failure_ = std::move(why);
@@ -314,8 +325,8 @@ std::string world::why_stuck(const char* kind) const {
         absent[other] =
             state.members[other] && (lanes_[other].state != mode::collective || lanes_[other].members != state.members);
       }
-      place = std::string{"in the "} + to_string(state.waits_in) + ' ' + place + ", which lanes " + to_string(absent) +
-              " never reach";
+      place.insert(0, std::string{"in the "} + to_string(state.waits_in) + ' ');
+      place += ", which lanes " + to_string(absent) + " never reach";
     }
     places[place].set(lane);
   }

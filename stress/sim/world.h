@@ -26,6 +26,9 @@ struct schedule {
   /// In the first launch, these blocks stop for ever once their lanes have made so many steps.
   std::map<std::uint32_t, std::uint32_t> freeze_after;
 
+  /// If there are any, an access outside them is reported instead of made.
+  std::vector<region> regions;
+
   trace* log = nullptr;
 
   std::uint32_t launches = 0;
@@ -55,7 +58,7 @@ class world {
   [[nodiscard]] std::int64_t now() const { return nanoseconds_; }
 
   reply atomic(access made);
-  void plain(const access& made);
+  void plain(access made, std::span<const std::byte> value);
   void pause();
   lane_set converge(std::uintptr_t key, site where);
 
@@ -103,6 +106,7 @@ class world {
   void count_step(const site& where, std::uint64_t value);
   void freeze_if_due(std::uint32_t block);
   void complete_collective(const lane_set& members);
+  void check_address(const access& made);
   void fail(std::string why);
   [[nodiscard]] std::string why_stuck(const char* kind) const;
 

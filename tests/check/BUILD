@@ -7,6 +7,7 @@ host_test(
         "agreement_test.cc",
         "examples_test.cc",
     ],
+    tags = ["one-thread"],
     deps = [
         "//stress/check",
         "//tests/support:histories",

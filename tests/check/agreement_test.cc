@@ -30,12 +30,13 @@ std::mt19937_64 seeded() {
 
 /// Calls `visit(calls, truth)` on `each` linearizable histories and `each` violations, by the search's verdict.
 template <class Visit>
-void for_both_kinds(std::size_t each, std::size_t longest, bool everything, Visit visit) {
+void for_both_kinds(std::size_t each, history_shape shape, Visit visit) {
   auto random = seeded();
+  const std::size_t longest = shape.operations;
   std::size_t good = 0;
   std::size_t bad = 0;
   while (good < each || bad < each) {
-    const history_shape shape{2 + random() % (longest - 1), everything};
+    shape.operations = 2 + random() % (longest - 1);
     history calls = linearizable_history(random, shape);
     for (auto changes = 1 + random() % 3; changes > 0; --changes) disturb(random, shape, calls);
     const finding truth = check_by_search(calls).found;
@@ -94,7 +95,7 @@ bool some_permutation_is_legal(const history& calls) {
 
 TEST_CASE("the fast check gives the search's verdict on 100,000 FIFO histories, half of them violations") {
   std::size_t agreed = 0;
-  for_both_kinds(50'000, 11, false, [&](const history& calls, finding truth) {
+  for_both_kinds(50'000, {11, false}, [&](const history& calls, finding truth) {
     const verdict fast = check_fast(calls);
     if (fast.found != truth) fail_on(calls, "the fast check says " + describe(fast, calls));
     ++agreed;
@@ -104,7 +105,7 @@ TEST_CASE("the fast check gives the search's verdict on 100,000 FIFO histories, 
 
 TEST_CASE("the necessary conditions never contradict the search, and catch most violations") {
   std::size_t caught = 0;
-  for_both_kinds(50'000, 11, true, [&](const history& calls, finding truth) {
+  for_both_kinds(50'000, {11, true}, [&](const history& calls, finding truth) {
     const verdict fast = check_fast(calls);
     if (fast.found != truth && fast.found != finding::inconclusive) {
       fail_on(calls, "the fast check says " + describe(fast, calls));
@@ -114,9 +115,22 @@ TEST_CASE("the necessary conditions never contradict the search, and catch most 
   CHECK(caught > 42'500);
 }
 
+TEST_CASE("nor do they contradict it for a stack, or where full counts calls in progress") {
+  for (const history_shape shape :
+       {history_shape{9, true, discipline::stack}, history_shape{9, true, discipline::queue, true}}) {
+    std::size_t caught = 0;
+    for_both_kinds(10'000, shape, [&](const history& calls, finding truth) {
+      const finding fast = check_fast(calls).found;
+      if (fast != truth && fast != finding::inconclusive) fail_on(calls, "they differ");
+      if (fast == finding::violation) ++caught;
+    });
+    CHECK(caught > 7'000);
+  }
+}
+
 TEST_CASE("the search gives the verdict of trying every permutation") {
   std::size_t agreed = 0;
-  for_both_kinds(1'500, 5, true, [&](const history& calls, finding truth) {
+  for_both_kinds(1'500, {5, true}, [&](const history& calls, finding truth) {
     if (some_permutation_is_legal(calls) != (truth == finding::linearizable)) fail_on(calls, "they differ");
     ++agreed;
   });

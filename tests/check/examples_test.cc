@@ -79,3 +79,31 @@ TEST_CASE("a violation is described with the calls that show it") {
         "violation (a pop finds the queue empty, but some value is in it throughout)\n"
         "    deq -1 2 9 5\n    enq 1 0 1 0\n    deq 1 5 6 0\n    enq 2 3 4 0");
 }
+
+TEST_CASE("where full counts calls in progress, each holds one place and no more") {
+  const auto [lines, truth] = GENERATE(table<std::string, finding>({
+      {"full 9 1 3; enq 1 2 6; deq -1 4 5; enq 2 0 0", finding::violation},
+      {"full 9 1 3; enq 1 2 6; enq 2 2 6; deq -1 4 5", finding::linearizable},
+      {"full 9 1 3; full 8 1 3; full 7 3 4", finding::linearizable},
+      {"full 9 1 3; full 8 1 3", finding::violation},
+      {"enq 1 0 0; enq 2 1 1; deq 1 2 9; deq 2 3 4; enq 3 5 5; full 4 6 7", finding::linearizable},
+      {"enq 1 0 0; enq 2 1 1; deq 1 2 9; deq 2 3 4; full 4 6 7", finding::violation},
+      {"enq 1 0 -; deq -1 1 2; full 2 3 4", finding::violation},
+  }));
+  CAPTURE(lines);
+  history calls = parse(lines, 2);
+  calls.full_counts_calls = true;
+  CHECK(check_by_search(calls).found == truth);
+  calls.full_counts_calls = false;
+  CHECK(check_by_search(calls).found == finding::violation);
+}
+
+TEST_CASE("a stack gives its newest value, and a bag any") {
+  history calls = parse("enq 1 1 2; enq 2 3 4; enq 3 5 6; deq 3 7 8; deq 1 9 10");
+  calls.order = discipline::bag;
+  CHECK(check(calls).found == finding::linearizable);
+  calls.order = discipline::stack;
+  CHECK(check(calls).found == finding::violation);
+  calls.operations.back().value = 2;
+  CHECK(check(calls).found == finding::linearizable);
+}

@@ -25,5 +25,7 @@ cc_binary(
         "string_payload",
         "stream_without_nvcc",
         "not_a_group",
+        "too_many_marks",
+        "fields_too_wide",
     ]
 ]

@@ -3,6 +3,7 @@ load("//tools:testing.bzl", "gpu_test", "host_test")
 host_test(
     name = "host_test",
     srcs = ["host_test.cc"],
+    tags = ["one-thread"],
     deps = ["//tests/support:matchers"],
 )
 

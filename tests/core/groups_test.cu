@@ -22,17 +22,26 @@ struct view {
   std::uint32_t size;
   tally votes;
   tally amounts;
+  tally relayed;
   wide heard;
 };
 
 __host__ __device__ bool vote_of(int thread) { return thread % 7 < 3; }
 __host__ __device__ std::uint32_t amount_of(int thread) { return thread % 5 == 0 ? 0 : (thread * 40503U) % (1U << 21); }
 
+__host__ __device__ std::uint32_t relayed_by(int thread) {
+  return thread % 3 == 1 && thread / 32 % 4 != 1 ? 2000U - thread : 0;
+}
+
 template <class Group>
 __device__ void observe(const Group& named, view* views) {
   const auto group = detail::as_group(named);
   const int me = thread_index();
-  views[me] = {group.rank(), group.size(), group.ballot(vote_of(me)), group.scan(amount_of(me)),
+  views[me] = {group.rank(),
+               group.size(),
+               group.ballot(vote_of(me)),
+               group.scan(amount_of(me)),
+               group.relay(relayed_by(me)),
                group.broadcast(wide{std::uint64_t{1} << 40 | me, 9})};
 }
 
@@ -56,6 +65,7 @@ void check_views(const std::vector<view>& views, GroupOf group_of) {
     std::uint32_t rank = 0;
     std::uint32_t votes = 0;
     std::uint32_t amounts = 0;
+    std::uint32_t last = 0;
     for (const int thread : members) {
       const view& seen = views[thread];
       REQUIRE(seen.rank == rank++);
@@ -64,12 +74,15 @@ void check_views(const std::vector<view>& views, GroupOf group_of) {
       REQUIRE(seen.amounts.before == amounts);
       REQUIRE(seen.heard.leader == (std::uint64_t{1} << 40 | members.front()));
       REQUIRE(seen.heard.tail == 9);
+      REQUIRE(seen.relayed.before == last);
+      if (relayed_by(thread) != 0) last = relayed_by(thread);
       votes += vote_of(thread) ? 1 : 0;
       amounts += amount_of(thread);
     }
     for (const int thread : members) {
       REQUIRE(views[thread].votes.total == votes);
       REQUIRE(views[thread].amounts.total == amounts);
+      REQUIRE(views[thread].relayed.total == last);
     }
   }
 }

@@ -28,7 +28,8 @@ std::string written(const history& calls) {
 TEST_CASE("a history reads back as it was written") {
   std::mt19937_64 random{GENERATE(1U, 2U, 3U)};
   for (int i = 0; i < 300; ++i) {
-    const history calls = warpring::testing::linearizable_history(random, {20, i % 4 != 0});
+    const history calls =
+        warpring::testing::linearizable_history(random, {20, i % 4 != 0, static_cast<discipline>(i % 3), i % 5 == 0});
     REQUIRE(read(written(calls)) == calls);
   }
 }

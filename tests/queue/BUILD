@@ -30,5 +30,6 @@ load("//tools:testing.bzl", "gpu_test", "host_test")
 host_test(
     name = "tickets_test",
     srcs = ["tickets_test.cc"],
+    tags = ["one-thread"],
     deps = ["//tests/support:matchers"],
 )

@@ -11,12 +11,12 @@ namespace cg = cooperative_groups;
 namespace {
 
 using queue_type = support::variant<int>;
-using queue_ref = queue_type::ref_type;
+using ref_type = queue_type::ref_type;
 
 enum class party : std::uint8_t { block, tile, wide_tile, coalesced };
 
 /// Two of every three threads want to push.
-__global__ void push_as(party who, queue_ref queue, reply* replies) {
+__global__ void push_as(party who, ref_type queue, reply* replies) {
   __shared__ cg::block_tile_memory<128> scratch;
   const auto block = cg::this_thread_block(scratch);
   const int me = thread_index();
@@ -28,7 +28,7 @@ __global__ void push_as(party who, queue_ref queue, reply* replies) {
 }
 
 /// Block 0 pushes and block 1 pops, each far more at a time than there is room for.
-__global__ void hand_over(queue_ref queue, reply* replies) {
+__global__ void hand_over(ref_type queue, reply* replies) {
   const auto block = cg::this_thread_block();
   const int rank = static_cast<int>(block.thread_rank());
   if (blockIdx.x == 0) {
@@ -38,14 +38,14 @@ __global__ void hand_over(queue_ref queue, reply* replies) {
   }
 }
 
-__global__ void pop_briefly(queue_ref queue, reply* replies, std::int64_t* waited) {
+__global__ void pop_briefly(ref_type queue, reply* replies, std::int64_t* waited) {
   const std::int64_t start = native_machine::now();
   reply& mine = replies[thread_index()];
   mine.result = queue.pop_for(mine.item, cuda::std::chrono::milliseconds{2});
   waited[thread_index()] = native_machine::now() - start;
 }
 
-__constant__ queue_ref constant_queue;
+__constant__ ref_type constant_queue;
 
 __global__ void push_to_constant(reply* replies) {
   replies[thread_index()] = {constant_queue.try_push(thread_index()), thread_index()};
@@ -106,7 +106,7 @@ GPU_TEST("lanes time out no sooner than asked, and leave no trace") {
 
 GPU_TEST("a ref can sit in constant memory") {
   queue_type queue{stream, 64};
-  const queue_ref ref = queue.ref();
+  const ref_type ref = queue.ref();
   const auto replies = array<reply>(64);
   WARPRING_CUDA(cudaMemcpyToSymbolAsync(constant_queue, &ref, sizeof ref, 0, cudaMemcpyHostToDevice, stream));
   launch({2, 32}, push_to_constant, replies.data());

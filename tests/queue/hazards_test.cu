@@ -8,19 +8,19 @@ using namespace warpring::testing;
 namespace {
 
 using queue_type = support::variant<int>;
-using queue_ref = queue_type::ref_type;
+using ref_type = queue_type::ref_type;
 
-__global__ void pop_once(queue_ref queue, reply* replies) {
+__global__ void pop_once(ref_type queue, reply* replies) {
   reply& mine = replies[thread_index()];
   mine.result = queue.try_pop(mine.item);
 }
 
-__global__ void push_index(queue_ref even, queue_ref odd, reply* replies) {
+__global__ void push_index(ref_type even, ref_type odd, reply* replies) {
   const int me = thread_index();
   replies[me] = {(me % 2 == 0 ? even : odd).try_push(me), me};
 }
 
-__global__ void odd_push_even_pop(queue_ref queue, int rounds, reply* pushes, reply* pops) {
+__global__ void odd_push_even_pop(ref_type queue, int rounds, reply* pushes, reply* pops) {
   for (int round = 0; round < rounds; ++round) {
     const int at = thread_index() * rounds + round;
     pushes[at] = pops[at] = {status::skipped, at};
@@ -32,7 +32,7 @@ __global__ void odd_push_even_pop(queue_ref queue, int rounds, reply* pushes, re
   }
 }
 
-__global__ void push_then_pop(queue_ref queue, reply* replies) {
+__global__ void push_then_pop(ref_type queue, reply* replies) {
   reply& mine = replies[thread_index()];
   mine.result = queue.push(thread_index());
   if (mine.result == status::ok) mine.result = queue.pop(mine.item);
@@ -65,7 +65,7 @@ GPU_TEST("odd lanes push while even lanes pop, in blocks of 33 threads") {
   std::vector<int> delivered = items_of(pops.read());
   for (const int left : drain(stream, queue)) delivered.push_back(left);
   CHECK(sorted(delivered) == items_of(pushes.read()));
-  CHECK(delivered.size() >= 7);
+  CHECK(delivered.size() >= (queue_type::traits.exact_full ? 7 : 1));
   CHECK(count(pushes.read(), status::ok) + count(pushes.read(), status::full) == std::size_t{blocks} * 16 * rounds);
   CHECK(count(pops.read(), status::ok) + count(pops.read(), status::empty) == std::size_t{blocks} * 17 * rounds);
 }

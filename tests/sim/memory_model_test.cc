@@ -162,9 +162,10 @@ TEST_CASE("a spin on a relaxed load ends, however stale the scheduler would have
   int flag = 0;
   int polls = 0;
   sim::schedule turns{decides};
-  CHECK(sim::launch(turns, 2, 1, [&](lane_id lane) {
-          if (lane == 0) atomic(flag).store(1, relaxed);
-          while (atomic(flag).load(relaxed) == 0) ++polls;
-        }).empty());
+  const auto spin = [&](lane_id lane) {
+    if (lane == 0) atomic(flag).store(1, relaxed);
+    while (atomic(flag).load(relaxed) == 0) ++polls;
+  };
+  CHECK(sim::launch(turns, 2, 1, spin).empty());
   CHECK(polls == 4);
 }

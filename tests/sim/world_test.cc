@@ -108,8 +108,22 @@ TEST_CASE("a frozen block stops after exactly so many steps") {
   sim::random_scheduler decides{2};
   sim::schedule turns{decides};
   turns.freeze_after[0] = steps;
-  CHECK(sim::launch(turns, 2, 1, [&](lane_id lane) {
-          for (int i = 0; i < 5; ++i) atomic(counts.at(lane)).fetch_add(1, relaxed);
-        }).empty());
+  const auto count_to_five = [&](lane_id lane) {
+    for (int i = 0; i < 5; ++i) atomic(counts.at(lane)).fetch_add(1, relaxed);
+  };
+  CHECK(sim::launch(turns, 2, 1, count_to_five).empty());
   CHECK(counts == std::array{static_cast<int>(steps), 5});
+}
+
+TEST_CASE("an access outside the regions is reported, and not made") {
+  std::array<int, 2> words{};
+  sim::random_scheduler decides{1};
+  sim::schedule turns{decides};
+  turns.regions = {{"first", std::as_bytes(std::span{words}.first(1))}};
+  const auto store_both = [&](lane_id) {
+    for (int& word : words) atomic(word).store(1, relaxed);
+  };
+  CHECK_THAT(sim::launch(turns, 1, 1, store_both), ContainsSubstring("wild access"));
+  CHECK_THAT(sim::launch(turns, 1, 1, [&](lane_id) { machine::write(words[1], 1); }), ContainsSubstring("wild access"));
+  CHECK(words == std::array{1, 0});
 }

@@ -23,6 +23,7 @@ struct sequential_queue {
   std::deque<std::uint64_t> items;
   std::optional<std::uint64_t> capacity;
   bool closed = false;
+  bool stack = false;
 
   void perform(operation& op, bool timed) {
     if (op.kind == call::close) {
@@ -36,8 +37,8 @@ struct sequential_queue {
       const outcome refusal = timed ? outcome::timeout : outcome::empty;
       op.result = closed ? outcome::closed : refusal;
     } else {
-      op.value = items.front();
-      items.pop_front();
+      op.value = stack ? items.back() : items.front();
+      stack ? items.pop_back() : items.pop_front();
     }
   }
 };
@@ -73,7 +74,8 @@ stress::history parse(const std::string& lines, std::optional<std::uint64_t> cap
 stress::history linearizable_history(std::mt19937_64& random, history_shape shape) {
   sequential_queue queue;
   if (shape.everything) queue.capacity = 1 + random() % 3;
-  stress::history calls{queue.capacity, {}};
+  stress::history calls{queue.capacity, {}, shape.order, shape.full_counts_calls};
+  queue.stack = shape.order == stress::discipline::stack;
   const stamp reach = 1 + below(random, 4);
   const bool some_pending = one_in(random, 3);
   stamp now = 0;

@@ -14,6 +14,8 @@ stress::history parse(const std::string& lines, std::optional<std::uint64_t> cap
 struct history_shape {
   std::size_t operations;
   bool everything;  ///< Also a capacity, close, timeouts and `follows`; otherwise only push, pop and `empty`.
+  stress::discipline order = stress::discipline::queue;
+  bool full_counts_calls = false;
 };
 
 /// A sequential run whose calls are then stretched to overlap. Some are left pending.

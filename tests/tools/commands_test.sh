@@ -7,12 +7,12 @@ stress=$PWD/stress/stress
 check=$PWD/stress/check_history
 cd "$TEST_TMPDIR"
 
-expect 0 '^ticket_ring +threads +blocking +ready$' "$stress" --list
+expect 0 '^ticket_ring +threads +no +ready$' "$stress" --list
 expect 0 '^counted_ring +threads +3 .* held' "$stress" --variant counted_ring --runs 3
-expect 0 'No GPU' "$stress" --seconds 0.01
-expect 0 '^seed 7$' env TEST_RANDOM_SEED=7 "$stress" --runs 1
+expect 0 'No GPU' "$stress" --seconds 0.01 --variant marked_ptr
+expect 0 '^seed 7$' env TEST_RANDOM_SEED=7 "$stress" --runs 1 --executor threads
 expect 0 '^ticket_ring +threads +2 ' env TEST_TOTAL_SHARDS=2 TEST_SHARD_INDEX=1 TEST_SHARD_STATUS_FILE=sharded \
-  "$stress" --runs 5
+  "$stress" --runs 5 --executor threads
 test -e sharded
 expect 2 'no GPU' "$stress" --executor gpu
 expect 2 'nonesuch is not in' "$stress" --variant nonesuch

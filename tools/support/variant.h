@@ -10,6 +10,8 @@ namespace warpring::support {
 
 constexpr const char* variant_name = WARPRING_NAME_OF(WARPRING_VARIANT);
 
+constexpr std::uint32_t variant_slowdown = WARPRING_VARIANT_SLOWDOWN;
+
 template <class T, cuda::thread_scope Scope = cuda::thread_scope_device>
 using variant = WARPRING_VARIANT<T, Scope>;
 

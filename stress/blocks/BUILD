@@ -1,0 +1,44 @@
+load("//tools/cuda:defs.bzl", "cuda_library")
+
+package(default_visibility = ["//stress:__subpackages__"])
+
+# The stress suites of the building blocks: counters, marked pointers and pools.
+cc_library(
+    name = "blocks",
+    srcs = [
+        "bump_suite.cc",
+        "counter_suite.cc",
+        "marked_suite.cc",
+        "pool_suite.cc",
+        "suite.cc",
+    ],
+    hdrs = glob(["*.h"]),
+    deps = ["//stress/run:worker"],
+)
+
+[
+    cc_library(
+        name = "on_" + executor,
+        srcs = ["on_{}.cc".format(executor)],
+        deps = [
+            ":blocks",
+            "//stress/run:{}_executor".format(executor),
+        ],
+        alwayslink = True,
+    )
+    for executor in [
+        "sim",
+        "threads",
+    ]
+]
+
+cuda_library(
+    name = "on_gpu",
+    srcs = ["on_gpu.cu"],
+    tags = ["cuda"],
+    deps = [
+        ":blocks",
+        "//stress/run:gpu_executor",
+    ],
+    alwayslink = True,
+)

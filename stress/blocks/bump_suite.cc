@@ -1,0 +1,48 @@
+#include "stress/blocks/bump_suite.h"
+
+#include <algorithm>
+
+namespace warpring::stress {
+
+trial bump_suite::run(std::uint64_t number, extent size, const launcher& launch) {
+  dice random{dice{number}.next()};
+  bench setup = draw_bench(random, size);
+  setup.mode = random.pick({1U, 3U, 9U});
+  setup.capacity = 1 + random.below(std::uint64_t{setup.threads()} * setup.rounds * setup.mode * 2 / 3);
+
+  trial result;
+  result.summary = "capacity " + std::to_string(setup.capacity) + ", " + describe(setup);
+  shared_bytes shared{bump_pool_ref<std::byte>::storage_bytes(setup.capacity)};
+  std::vector<range> ranges = launch_for_notes<range>(launch, setup, shared.span(), result);
+  if (!result.failure.empty()) return result;
+
+  std::erase_if(ranges, [](const range& each) { return each.count == 0; });
+  std::ranges::sort(ranges, {}, &range::first);
+  std::size_t used = 0;
+  std::size_t asked = 0;
+  for (const range& each : ranges) {
+    asked += each.count;
+    ++(each.granted ? result.successful : result.refused);
+    if (!each.granted) continue;
+    if (each.first != used)
+      result.failure = each.first < used ? "two ranges overlap" : "objects between two ranges have leaked";
+    used = each.first + each.count;
+  }
+  if (result.refused != 0) result.reached |= at_empty;
+
+  const auto pool = pool_over<native_machine>(shared.span().data(), setup.capacity);
+  std::size_t first = used;
+  if (used > setup.capacity || pool.used() != used) {
+    result.failure = "used() is " + std::to_string(pool.used()) + ", and the ranges end at " + std::to_string(used);
+  } else if (result.refused != 0 && asked <= setup.capacity) {
+    result.failure = "a request was refused, though there was room for all";
+  } else if (used < setup.capacity &&
+             (pool.try_allocate(setup.capacity - used, first) != status::ok || first != used)) {
+    result.failure = "what is left cannot be allocated";
+  } else if (pool.try_allocate(1, first) != status::exhausted) {
+    result.failure = "the pool gives more than its capacity";
+  }
+  return result;
+}
+
+}  // namespace warpring::stress

@@ -1,0 +1,68 @@
+#include "stress/blocks/pool_suite.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace warpring::stress {
+namespace {
+
+/// Without stamps, all that is known of time is the launch and each thread's own order.
+void transcribe(const bench& setup, stamp launch, const std::vector<record>& notes, trial& result) {
+  for (std::uint32_t thread = 0; thread < setup.threads(); ++thread) {
+    bool has_called = false;
+    for (std::uint32_t round = 0; round < setup.rounds; ++round) {
+      const record& entry = notes[thread * setup.rounds + round];
+      if (entry.state == 0) continue;
+      operation op = operation_of(entry, thread);
+      op.kind = setup.mode == draining || round % 2 == 0 ? call::pop : call::push;
+      if (!setup.stamped) {
+        op.start = launch;
+        op.end = op.end == never ? never : launch;
+        op.follows = std::exchange(has_called, true);
+      }
+      result.calls.operations.push_back(op);
+      if (op.result == outcome::ok) ++result.successful;
+      if (op.result == outcome::empty) {
+        ++result.refused;
+        result.reached |= at_empty;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+trial run_pool_suite(pool_kind kind, std::uint64_t number, extent size, const launcher& launch) {
+  dice random{dice{number}.next()};
+  bench crowd = draw_bench(random, size);
+  const std::uint32_t threads = crowd.threads();
+  crowd.capacity = threads > 16 ? random.pick({1U, 3U, threads / 4, threads, 2 * threads}) : random.between(1, 4);
+
+  trial result;
+  result.summary = "capacity " + std::to_string(crowd.capacity) + ", " + describe(crowd);
+  result.stamped = crowd.stamped;
+  result.calls.order = kind.order;
+  shared_bytes shared{pool_offset(crowd.capacity) + kind.storage_bytes(crowd.capacity)};
+  auto* const tokens = reinterpret_cast<std::uint32_t*>(shared.span().data()) + 1;
+  std::iota(tokens, tokens + crowd.capacity, 0);
+  for (std::uint32_t token = crowd.capacity; token-- > 0;) {
+    result.calls.operations.push_back({.value = token, .start = -1 - stamp{token}, .end = -1 - stamp{token}});
+  }
+
+  // Then one thread keeps objects moving, whatever became of the others; and then all that is free is taken.
+  const bench alone{crowd.seed, 1, 1, 6, crowd.capacity, 2, crowd.stamped};
+  const std::uint32_t drainers = size == extent::gpu ? std::min(crowd.capacity, 1024U) : 1;
+  const bench drain{crowd.seed, 1, drainers, crowd.capacity / drainers + 1, crowd.capacity, draining, crowd.stamped};
+  stamp launches = 0;
+  for (const bench& setup : {crowd, alone, drain}) {
+    if (result.failure.empty())
+      transcribe(setup, launches++, launch_for_notes<record>(launch, setup, shared.span(), result), result);
+  }
+
+  judge(result, size < extent::threads ? 4'000 : default_search_states);
+  if (result.failure.empty() && (result.reached & at_empty) == 0) result.failure = "the pool was never exhausted";
+  return result;
+}
+
+}  // namespace warpring::stress

@@ -1,0 +1,13 @@
+load("//tools:testing.bzl", "gpu_test", "host_test")
+
+host_test(
+    name = "host_test",
+    srcs = ["host_test.cc"],
+    tags = ["one-thread"],
+    deps = ["//tests/support:matchers"],
+)
+
+gpu_test(
+    name = "device_test",
+    srcs = ["device_test.cu"],
+)
