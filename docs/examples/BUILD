@@ -7,6 +7,13 @@ gpu_test(
     deps = ["//:warpring"],
 )
 
+gpu_test(
+    name = "sorted_list",
+    srcs = ["sorted_list.cu"],
+    catch2 = False,
+    deps = ["//:warpring"],
+)
+
 cc_test(
     name = "host_threads",
     size = "small",
