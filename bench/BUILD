@@ -1,40 +1,25 @@
-load("//lib/warpring/queue:variants.bzl", "VARIANTS", "variant_defines")
-load("//tools/cuda:defs.bzl", "cuda_binary", "cuda_library")
+load("//tools:batch.bzl", "batched")
+load("//tools/cuda:defs.bzl", "cuda_binary")
 
 cc_library(
     name = "harness",
-    hdrs = ["harness.cuh"],
+    hdrs = glob(["*.cuh"]),
     deps = [
         "//tools/support:gpu",
         "@warpring_benchmark//:benchmark",
     ],
 )
 
-[
-    cuda_library(
-        name = "pairs_" + variant,
-        srcs = ["pairs.cu"],
-        local_defines = variant_defines(variant),
-        tags = ["cuda"],
-        deps = [
-            ":harness",
-            "//tools/support:variant",
-        ],
-        alwayslink = True,
-    )
-    for variant in VARIANTS
-]
-
-cuda_binary(
+batched(
+    cuda_binary,
     name = "bench",
-    srcs = [
-        "ceilings.cu",
-        "main.cu",
-        "reserve.cu",
-    ],
+    srcs = glob(["*.cu"]),
     tags = [
         "bundled",
         "cuda",
     ],
-    deps = [":harness"] + [":pairs_" + variant for variant in VARIANTS],
+    deps = [
+        ":harness",
+        "//tools/support:variants",
+    ],
 )

@@ -8,16 +8,13 @@
 
 #include "bench/harness.cuh"
 
-namespace warpring::bench {
+namespace warpring::bench::ceilings {
 namespace {
 
 using detail::relaxed;
-using detail::u32;
-using detail::u64;
 using word_ref = cuda::atomic_ref<u64, cuda::thread_scope_device>;
 
 constexpr u32 threads = 262'144;
-constexpr u32 block_threads = 256;
 constexpr u32 warps = threads / detail::warp_lanes;
 constexpr u32 rounds = 200;
 constexpr std::size_t word_stride = detail::hot_word_stride<cuda::thread_scope_device> / sizeof(u64);
@@ -99,4 +96,4 @@ void device_copy(benchmark::State& state) {
 }();
 
 }  // namespace
-}  // namespace warpring::bench
+}  // namespace warpring::bench::ceilings

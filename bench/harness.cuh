@@ -10,6 +10,30 @@
 
 namespace warpring::bench {
 
+using detail::u32;
+using detail::u64;
+
+inline constexpr u32 block_threads = 256;
+
+// Eight blocks to a multiprocessor, where the architecture has room: 262,144 threads then fill an H100.
+#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000)
+#define FULL_OCCUPANCY __launch_bounds__(block_threads, 8)
+#else
+#define FULL_OCCUPANCY __launch_bounds__(block_threads)
+#endif
+
+inline support::launch_shape grid_of(u32 threads) {
+  return {(threads + block_threads - 1) / block_threads, std::min(threads, block_threads)};
+}
+
+template <class Kernel>
+void report_registers(benchmark::State& state, Kernel kernel) {
+  cudaFuncAttributes attributes{};
+  WARPRING_CUDA(cudaFuncGetAttributes(&attributes, kernel));
+  state.counters["registers"] = attributes.numRegs;
+  state.counters["stack"] = static_cast<double>(attributes.localSizeBytes);
+}
+
 /// Set once any benchmark has failed, for the exit code.
 inline bool& any_failed() {
   static bool failed = false;

@@ -6,14 +6,10 @@
 
 #include "bench/harness.cuh"
 
-namespace warpring::bench {
+namespace warpring::bench::reserve {
 namespace {
 
-using detail::u32;
-using detail::u64;
-
 constexpr u32 threads = 262'144;
-constexpr u32 block_threads = 256;
 constexpr u32 keys = 4;
 constexpr std::size_t key_stride = detail::hot_word_stride<cuda::thread_scope_device> / sizeof(u32);
 
@@ -177,4 +173,4 @@ void add_pool(const std::string& name, u32 rounds) {
 }();
 
 }  // namespace
-}  // namespace warpring::bench
+}  // namespace warpring::bench::reserve

@@ -1,4 +1,3 @@
-load("//lib/warpring/queue:variants.bzl", "VARIANTS")
 load("//tools:testing.bzl", "gpu_run")
 
 package(default_visibility = ["//tests:__subpackages__"])
@@ -7,6 +6,22 @@ package(default_visibility = ["//tests:__subpackages__"])
 SELF_CONTAINED = [
     "-l:libstdc++.a",
     "-static-libgcc",
+]
+
+# Optimising CLI11 takes three times as long as compiling it.
+COMMAND_LINE = [
+    "-O0",
+    "-U_FORTIFY_SOURCE",
+    "-fno-sanitize=undefined",
+]
+
+# As in //tools/support:variants.h.
+VARIANTS = [
+    "ticket_ring",
+    "counted_ring",
+    "cycle_ring",
+    "packed_ring",
+    "linked_queue",
 ]
 
 BLOCKS = [
@@ -33,6 +48,7 @@ NEVER_FROZEN = [
 cc_library(
     name = "main",
     srcs = ["main.cc"],
+    copts = COMMAND_LINE,
     linkopts = SELF_CONTAINED,
     deps = [
         "//stress/mutants:hunt",
@@ -45,7 +61,10 @@ cc_library(
     cc_library(
         name = "on_" + executor,
         tags = ["cuda"] if executor == "gpu" else [],
-        deps = ["//stress/blocks:on_" + executor] + ["//stress/run:{}_on_{}".format(variant, executor) for variant in VARIANTS],
+        deps = [package + executor for package in [
+            "//stress/blocks:on_",
+            "//stress/run:on_",
+        ]],
     )
     for executor in [
         "gpu",
@@ -74,6 +93,7 @@ cc_binary(
 cc_binary(
     name = "check_history",
     srcs = ["check_history.cc"],
+    copts = COMMAND_LINE,
     linkopts = SELF_CONTAINED,
     tags = ["bundled"],
     visibility = ["//visibility:public"],

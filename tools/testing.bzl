@@ -1,11 +1,12 @@
 """How warpring's own tests are declared."""
 
 load("@warpring_cuda//:toolkit.bzl", "LOCAL_GPUS")
+load("//tools:batch.bzl", "batched")
 load("//tools/cuda:defs.bzl", "cuda_binary")
 
 def host_test(name, deps = [], size = "small", **kwargs):
     """A Catch2 test for the host compiler. It links no CUDA runtime."""
-    native.cc_test(name = name, size = size, copts = ["-O1"], deps = deps + ["@warpring_catch2//:catch2"], **kwargs)
+    batched(native.cc_test, name = name, size = size, copts = ["-O1"], deps = deps + ["@warpring_catch2//:catch2"], **kwargs)
 
 def gpu_run(name, binary, size = "medium", **kwargs):
     """A test that runs `binary` on a GPU.
@@ -33,7 +34,8 @@ def gpu_run(name, binary, size = "medium", **kwargs):
 
 def gpu_test(name, deps = [], catch2 = True, **kwargs):
     """A test for nvcc and a GPU. The program is `name`.bin, which tools/bundle collects."""
-    cuda_binary(
+    batched(
+        cuda_binary,
         name = name + ".bin",
         # Only the device code needs to be fast, and optimising Catch2's macros doubles the build time.
         copts = ["-Xcompiler=-O0"],

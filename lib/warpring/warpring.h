@@ -11,4 +11,5 @@
 #include <warpring/queue/counted_ring.h>
 #include <warpring/queue/cycle_ring.h>
 #include <warpring/queue/linked_queue.h>
+#include <warpring/queue/packed_ring.h>
 #include <warpring/queue/ticket_ring.h>

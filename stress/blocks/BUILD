@@ -1,9 +1,10 @@
+load("//tools:batch.bzl", "batched_library")
 load("//tools/cuda:defs.bzl", "cuda_library")
 
 package(default_visibility = ["//stress:__subpackages__"])
 
 # The stress suites of the building blocks: counters, marked pointers and pools.
-cc_library(
+batched_library(
     name = "blocks",
     srcs = [
         "bump_suite.cc",

@@ -7,12 +7,12 @@
 namespace warpring::stress {
 namespace {
 
-using note = marked_suite::call_note;
+using marked_note = marked_suite::call_note;
 using verb = marked_suite::verb;
 
 struct word_model {
   bool apply(std::size_t i, op_set /*done*/) {
-    const note& call = (*calls)[i];
+    const marked_note& call = (*calls)[i];
     std::uint32_t answer = call.what == verb::store ? 0 : state;
     if (call.what == verb::compare_and_set) answer = state == call.expected ? 1 : 0;
     if (call.what == verb::attempt_mark) answer = state / 4 == call.expected / 4U ? 1 : 0;
@@ -27,7 +27,7 @@ struct word_model {
 
   [[nodiscard]] std::string key() const { return std::to_string(state); }
 
-  const std::vector<note>* calls;
+  const std::vector<marked_note>* calls;
   std::uint32_t state = 0;
 };
 
@@ -44,13 +44,13 @@ trial marked_suite::run(std::uint64_t number, extent size, const launcher& launc
   result.summary = describe(setup);
   const std::uint32_t words = words_for(setup);
   shared_bytes shared{(2 + words) * sizeof(pointer)};
-  const std::vector<note> notes = launch_for_notes<note>(launch, setup, shared.span(), result);
+  const std::vector<marked_note> notes = launch_for_notes<marked_note>(launch, setup, shared.span(), result);
 
   for (std::uint32_t word = 0; word < words && result.failure.empty(); ++word) {
-    std::vector<note> calls;
+    std::vector<marked_note> calls;
     std::vector<operation> stamps;
     for (std::uint32_t thread = word; thread < setup.threads(); thread += words) {
-      for (const note& call : std::span{notes}.subspan(std::size_t{thread} * setup.rounds, setup.rounds)) {
+      for (const marked_note& call : std::span{notes}.subspan(std::size_t{thread} * setup.rounds, setup.rounds)) {
         if (call.stamps.state == 0) continue;
         calls.push_back(call);
         stamps.push_back(operation_of(call.stamps, thread));

@@ -1,5 +1,7 @@
+load("//tools:batch.bzl", "batched_library")
+
 # Knows histories, and nothing of CUDA.
-cc_library(
+batched_library(
     name = "check",
     srcs = [
         "bounds.cc",
@@ -9,6 +11,7 @@ cc_library(
         "conditions.h",
         "fifo.cc",
         "lives.cc",
+        "observers.cc",
         "search.cc",
     ],
     hdrs = [

@@ -61,7 +61,7 @@ failure check_capacity(std::span<const life> lives, std::uint64_t capacity) {
 failure check_fulls(const history& calls, std::span<const life> lives, std::uint64_t capacity) {
   if (std::ranges::none_of(calls.operations, &operation::found_full)) return std::nullopt;
 
-  // A pending push that nobody saw may still have taken a place.
+  // A pending push that nobody saw may still have taken a place, and a pending pop may hold any value's.
   std::vector<bool> seen(calls.operations.size());
   for (const life& value : lives) seen[value.push] = true;
   std::vector<interval> others;
@@ -69,6 +69,15 @@ failure check_fulls(const history& calls, std::span<const life> lives, std::uint
     const operation& op = calls.operations[i];
     if (op.kind == call::push && !seen[i] && (op.result == outcome::pending || calls.full_counts_calls)) {
       others.push_back({op.start, op.end});
+    } else if (calls.full_counts_calls && op.is(call::pop, outcome::pending)) {
+      others.push_back({op.start, never});
+    }
+  }
+
+  // A push that outlasts its item holds a place of its own.
+  for (const life& value : lives) {
+    if (calls.full_counts_calls && value.pop_end != never && value.pop_start <= value.push_end) {
+      others.push_back({std::max(value.push_start, value.pop_start), value.push_end});
     }
   }
 

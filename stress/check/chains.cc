@@ -12,11 +12,11 @@ class chain_walk {
     for (std::size_t i = 1; i < ops_.size(); ++i) chain_of_[i] = ops_[i].follows ? chain_of_[i - 1] : i;
     for (const life& value : lives) {
       // Which value a pending pop took was a guess that suited the stamps, and it may not suit a chain.
-      if (value.pop != no_operation && ops_[value.pop].result == outcome::pending) continue;
+      if (value.pop != no_operation && value.pop_end == never) continue;
       life_of_[value.push] = &value;
       if (value.pop != no_operation) life_of_[value.pop] = &value;
     }
-    for (const operation& op : ops_) pops_pending_ = pops_pending_ || op.is(call::pop, outcome::pending);
+    for (const operation& op : ops_) pops_pending_ = pops_pending_ || op.may_drop();
   }
 
   failure run() {

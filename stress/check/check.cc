@@ -21,6 +21,9 @@ std::string undecided(const history& calls, std::span<const life> lives) {
   if (any([](const operation& op) { return op.is(call::close, outcome::ok) || op.result == outcome::closed; })) {
     add("close");
   }
+  if (any([](const operation& op) { return op.is(call::peek, outcome::ok); })) add("peek");
+  if (any(&operation::overwrites)) add("overwrite");
+  if (any([](const operation& op) { return op.kind == call::inspect; })) add("snapshots");
   if (any(&operation::follows)) add("each caller's own order");
   if (calls.order == discipline::stack) add("the order of a stack");
   return list;
@@ -38,6 +41,8 @@ verdict check_fast(const history& calls) {
   if (failure found = check_empties(calls, lives)) return *found;
   if (failure found = check_closing(calls, lives)) return *found;
   if (failure found = fifo ? check_chains(calls, lives) : std::nullopt) return *found;
+  if (failure found = check_peeks(calls, lives)) return *found;
+  if (failure found = check_inspections(calls)) return *found;
   if (calls.capacity) {
     if (failure found = check_capacity(lives, *calls.capacity)) return *found;
     if (failure found = check_fulls(calls, lives, *calls.capacity)) return *found;

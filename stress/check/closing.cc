@@ -26,7 +26,7 @@ failure check_closing(const history& calls, std::span<const life> lives) {
     const operation& op = calls.operations[i];
     if (op.kind == call::close) may_be_closed.offer(op.start, i);
     if (op.kind == call::close || op.result == outcome::closed) surely_closed.offer(op.end, i);
-    if (op.is(call::pop, outcome::closed)) surely_drained.offer(op.end, i);
+    if (op.kind != call::push && op.result == outcome::closed) surely_drained.offer(op.end, i);
   }
   if (surely_closed.at == never) return std::nullopt;
 

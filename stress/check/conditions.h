@@ -49,4 +49,7 @@ bool capacity_can_bind(std::span<const life> lives, std::uint64_t capacity);
 failure check_closing(const history& calls, std::span<const life> lives);
 failure check_chains(const history& calls, std::span<const life> lives);
 
+failure check_peeks(const history& calls, std::span<const life> lives);
+failure check_inspections(const history& calls);
+
 }  // namespace warpring::stress

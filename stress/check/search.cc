@@ -15,25 +15,20 @@ class container {
 
   bool apply(std::size_t i, op_set done) {
     const operation& op = calls_->operations[i];
-    const bool took_effect = op.result == outcome::ok || op.result == outcome::pending;
     if (calls_->full_counts_calls) now_ = std::max(now_, op.start);
-    if (op.kind == call::close) {
-      closed_ = true;
-    } else if (op.kind == call::push) {
-      if (closed_) return op.result == outcome::closed && in_time(done);
-      if (op.found_full()) return wait_until_full(i, done) && in_time(done);
-      if (!took_effect || items_.size() == calls_->capacity) return false;
-      items_.push_back(name_of(op.value));
-    } else if (items_.empty()) {
-      if (closed_ ? op.result != outcome::closed : !op.found_empty()) return false;
-    } else if (!took_effect || !remove(op)) {
-      return false;
+    bool fits = true;
+    switch (op.kind) {
+      case call::close: flags_ |= inspection::closed; break;
+      case call::push: fits = push(i, done); break;
+      case call::pop:
+      case call::peek: fits = pop_or_peek(op); break;
+      case call::inspect: fits = inspect(op); break;
     }
-    return in_time(done);
+    return fits && in_time(done);
   }
 
   [[nodiscard]] std::string key() const {
-    return calls_->full_counts_calls ? items_ + ' ' + std::to_string(now_) : items_;
+    return static_cast<char>(flags_) + (calls_->full_counts_calls ? items_ + ' ' + std::to_string(now_) : items_);
   }
 
  private:
@@ -43,16 +38,45 @@ class container {
                              calls_->operations.begin());
   }
 
-  bool remove(const operation& pop) {
-    const std::size_t at = calls_->order == discipline::stack ? items_.size() - 1 : 0;
-    if (pop.result == outcome::ok && items_[at] != name_of(pop.value)) return false;
-    items_.erase(at, 1);
+  [[nodiscard]] bool closed() const { return (flags_ & inspection::closed) != 0; }
+
+  bool push(std::size_t i, op_set done) {
+    const operation& op = calls_->operations[i];
+    if (closed()) return op.result == outcome::closed;
+    if (op.found_full()) return wait_until_full(i, done);
+    if (!op.may_take_effect()) return false;
+    if (items_.size() == calls_->capacity) {
+      if (!op.overwrites) return false;
+      remove(0);
+      flags_ |= inspection::overflowed;
+    }
+    items_.push_back(name_of(op.value));
     return true;
+  }
+
+  bool pop_or_peek(const operation& op) {
+    if (items_.empty()) return closed() ? op.result == outcome::closed : op.found_empty();
+    const std::size_t at = calls_->order == discipline::stack ? items_.size() - 1 : 0;
+    if (!op.may_take_effect() || (op.result == outcome::ok && items_[at] != name_of(op.value))) return false;
+    if (op.kind == call::pop) remove(at);
+    return true;
+  }
+
+  void remove(std::size_t at) {
+    items_.erase(at, 1);
+    ++removed_;
+  }
+
+  bool inspect(const operation& op) {
+    const inspection seen = op.inspected();
+    const bool fits = seen.head == removed_ && seen.size == items_.size() && seen.flags == flags_;
+    flags_ = (flags_ | seen.set) & ~unsigned{seen.clear};
+    return fits || op.result == outcome::pending;
   }
 
   /// Where calls in progress count, it matters when each call takes effect, and the earliest time is the best.
   bool wait_until_full(std::size_t refused, op_set done) {
-    if (!calls_->full_counts_calls) return items_.size() == calls_->capacity;
+    if (!calls_->full_counts_calls) return items_.size() == calls_->capacity && !calls_->operations[refused].overwrites;
     stamp earliest = held_at(now_, refused, done) >= calls_->capacity ? now_ : never;
     for (const operation& op : calls_->operations) {
       if (op.start > now_ && op.start < earliest && held_at(op.start, refused, done) >= calls_->capacity)
@@ -62,13 +86,19 @@ class container {
     return earliest != never;
   }
 
+  /// An overwrite makes its own room, and only other pushes in progress can keep it out.
   [[nodiscard]] std::size_t held_at(stamp time, std::size_t refused, op_set done) const {
-    std::size_t places = items_.size();
+    const bool overwrites = calls_->operations[refused].overwrites;
+    std::size_t places = overwrites ? 0 : items_.size();
     for (std::size_t i = 0; i < calls_->operations.size(); ++i) {
       const operation& op = calls_->operations[i];
-      const bool took_effect = (done & only(i)) != 0 && (op.result == outcome::ok || op.result == outcome::pending);
-      const bool holds = op.kind == call::push ? !took_effect : op.kind == call::pop && took_effect;
-      if (holds && i != refused && op.start <= time && time <= op.end) ++places;
+      if (i == refused || time < op.start || op.end < time) continue;
+      const bool took_effect = (done & only(i)) != 0 && op.may_take_effect();
+      if (op.kind == call::push) {
+        if (overwrites || !took_effect || items_.find(name_of(op.value)) == std::string::npos) ++places;
+      } else if (op.kind == call::pop && took_effect && !overwrites) {
+        ++places;
+      }
     }
     return places;
   }
@@ -82,7 +112,8 @@ class container {
 
   const history* calls_;
   std::string items_;  ///< Oldest first.
-  bool closed_ = false;
+  std::uint32_t removed_ = 0;
+  unsigned flags_ = 0;  ///< As in an `inspection`.
   stamp now_ = std::numeric_limits<stamp>::min();
 };
 
@@ -92,16 +123,17 @@ verdict check_by_search(const history& calls, std::size_t states) {
   if (calls.operations.size() > longest_search) {
     return {finding::inconclusive, "the search takes at most " + std::to_string(longest_search) + " operations", {}};
   }
-  if (!calls.capacity && std::ranges::any_of(calls.operations, &operation::found_full)) {
-    return {finding::inconclusive, "full cannot be judged without the capacity", {}};
+  const auto needs_capacity = [](const operation& op) { return op.found_full() || op.overwrites; };
+  if (!calls.capacity && std::ranges::any_of(calls.operations, needs_capacity)) {
+    return {finding::inconclusive, "full and overwrite cannot be judged without the capacity", {}};
   }
   if (calls.order == discipline::bag) return {finding::inconclusive, "the search knows queues and stacks", {}};
-  op_set refusals = 0;
+  op_set observers = 0;
   for (std::size_t i = 0; i < calls.operations.size() && !calls.full_counts_calls; ++i) {
-    const outcome result = calls.operations[i].result;
-    if (result != outcome::ok && result != outcome::pending) refusals |= only(i);
+    const operation& op = calls.operations[i];
+    if (!op.may_take_effect() || op.is(call::peek, outcome::ok)) observers |= only(i);
   }
-  return order_search<container>{calls.operations, refusals, states}.run(container{calls});
+  return order_search<container>{calls.operations, observers, states}.run(container{calls});
 }
 
 }  // namespace warpring::stress

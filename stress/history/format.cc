@@ -16,9 +16,10 @@ struct verb {
   std::string_view name;
   call kind;
   outcome result;
+  bool overwrites = false;
 };
 
-/// `deq -1` is an empty pop, and an end of `-` makes any of the first three pending.
+/// A value of -1 makes `deq` and `peek` empty, and an end of `-` makes any call that is `ok` here pending.
 constexpr std::array verbs{
     verb{"enq", call::push, outcome::ok},
     verb{"deq", call::pop, outcome::ok},
@@ -28,11 +29,26 @@ constexpr std::array verbs{
     verb{"deq_closed", call::pop, outcome::closed},
     verb{"enq_timeout", call::push, outcome::timeout},
     verb{"deq_timeout", call::pop, outcome::timeout},
+    verb{"peek", call::peek, outcome::ok},
+    verb{"peek_closed", call::peek, outcome::closed},
+    verb{"overwrite", call::push, outcome::ok, true},
+    verb{"overwrite_full", call::push, outcome::full, true},
+    verb{"overwrite_closed", call::push, outcome::closed, true},
+    verb{"inspect", call::inspect, outcome::ok},
 };
 
 constexpr std::array<std::string_view, 3> disciplines{"queue", "stack", "bag"};
 
-bool has_value(const operation& op) { return op.kind == call::push || op.is(call::pop, outcome::ok); }
+bool reads_item(const operation& op) { return op.is(call::pop, outcome::ok) || op.is(call::peek, outcome::ok); }
+bool has_value(const operation& op) { return op.kind == call::push || reads_item(op); }
+
+std::string value_text(const operation& op) {
+  if (op.kind != call::inspect) return has_value(op) ? std::to_string(op.value) : "-1";
+  const inspection seen = op.inspected();
+  std::string text = std::to_string(seen.head);
+  for (const int field : {+seen.size, +seen.flags, +seen.set, +seen.clear}) text += ',' + std::to_string(field);
+  return text;
+}
 
 class reader {
  public:
@@ -102,11 +118,24 @@ class reader {
     }
   }
 
+  [[nodiscard]] std::uint64_t read_inspection(std::string_view text) const {
+    std::uint64_t bits = 0;
+    for (const unsigned width : {32U, 24U, 4U, 2U, 2U}) {
+      const std::string_view field = text.substr(0, text.find(','));
+      const auto part = number<std::uint64_t>(field, "HEAD,SIZE,FLAGS,SET,CLEAR");
+      if (part >> width != 0) fail(std::to_string(part) + " does not fit in " + std::to_string(width) + " bits");
+      bits = bits << width | part;
+      text.remove_prefix(std::min(field.size() + 1, text.size()));
+    }
+    if (!text.empty()) fail("expected five fields, HEAD,SIZE,FLAGS,SET,CLEAR");
+    return bits;
+  }
+
   void read_operation(std::string_view name) {
     if (!has_header_) fail("expected the header '# queue', '# stack' or '# bag'");
     const auto* const found = std::ranges::find(verbs, name, &verb::name);
     if (found == verbs.end()) fail("unknown operation '" + std::string{name} + "'");
-    operation op{.kind = found->kind, .result = found->result};
+    operation op{.kind = found->kind, .result = found->result, .overwrites = found->overwrites};
 
     const std::string_view value = word();
     op.start = number<stamp>(word(), "a start stamp");
@@ -118,8 +147,10 @@ class reader {
     }
     if (op.start == never || (op.end == never && op.result != outcome::pending)) fail("the stamp is too large");
 
-    if (op.is(call::pop, outcome::ok) && value == "-1") op.result = outcome::empty;
-    if (has_value(op)) {
+    if (reads_item(op) && value == "-1") op.result = outcome::empty;
+    if (op.kind == call::inspect) {
+      op.value = read_inspection(value);
+    } else if (has_value(op)) {
       op.value = number<std::uint64_t>(value, "a value of 0 or more");
     } else if (value != "-1") {
       fail("expected -1, since this call has no value");
@@ -145,12 +176,11 @@ class reader {
 std::string to_string(const operation& op) {
   const bool pending = op.result == outcome::pending;
   const outcome named = pending || op.result == outcome::empty ? outcome::ok : op.result;
-  const auto* const found =
-      std::ranges::find_if(verbs, [&](const verb& v) { return v.kind == op.kind && v.result == named; });
+  const auto* const found = std::ranges::find_if(
+      verbs, [&](const verb& v) { return v.kind == op.kind && v.result == named && v.overwrites == op.overwrites; });
   if (found == verbs.end()) throw std::invalid_argument{"no call has this kind and this result"};
-  return std::string{found->name} + ' ' + (has_value(op) ? std::to_string(op.value) : "-1") + ' ' +
-         std::to_string(op.start) + ' ' + (pending ? "-" : std::to_string(op.end)) + ' ' + std::to_string(op.thread) +
-         (op.follows ? " +" : "");
+  return std::string{found->name} + ' ' + value_text(op) + ' ' + std::to_string(op.start) + ' ' +
+         (pending ? "-" : std::to_string(op.end)) + ' ' + std::to_string(op.thread) + (op.follows ? " +" : "");
 }
 
 void write_history(std::ostream& out, const history& calls) {

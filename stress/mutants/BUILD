@@ -1,4 +1,4 @@
-load("//lib/warpring/queue:variants.bzl", "VARIANTS")
+load("//tools:batch.bzl", "batched_library")
 load("//tools/cuda:defs.bzl", "cuda_library")
 
 package(default_visibility = ["//stress:__pkg__"])
@@ -16,21 +16,23 @@ cc_library(
     deps = ["//stress/run:worker"],
 )
 
-cc_library(
+batched_library(
     name = "on_host",
     srcs = [
         "faulty_on_host.cc",
         "hasty_nodes.cc",
         "hasty_tickets.cc",
         "tampered.cc",
+        "unhelpful.cc",
     ],
     deps = [
         ":faulty_ring",
         ":hunt",
         "//stress/blocks:on_sim",
+        "//stress/run:on_sim",
         "//stress/run:sim_executor",
         "//stress/run:threads_executor",
-    ] + ["//stress/run:{}_on_sim".format(variant) for variant in VARIANTS],
+    ],
     alwayslink = True,
 )
 

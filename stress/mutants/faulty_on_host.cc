@@ -28,7 +28,7 @@ subject planting(fault bug, subject who) {
   return who;
 }
 
-[[maybe_unused]] const bool enrolled = enrol_mutants([] {
+[[maybe_unused]] const bool faults_on_host = enrol_mutants([] {
   std::vector<subject> all;
   for (const fault bug : {fault::lost, fault::duplicated, fault::swapped, fault::off_by_one}) {
     all.push_back(planting(bug, threads_subject<faulty<native_machine>>(to_string(bug))));

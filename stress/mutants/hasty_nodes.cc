@@ -39,7 +39,7 @@ struct frees_first : sound_queue {
   }
 };
 
-[[maybe_unused]] const bool enrolled = enrol_mutants(
+[[maybe_unused]] const bool hasty_nodes = enrol_mutants(
     [] { return std::vector{sim_subject(simulate<basic_queue_ref<frees_first>>("node_freed_too_early"), "random")}; });
 
 }  // namespace

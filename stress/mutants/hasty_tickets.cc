@@ -35,7 +35,7 @@ struct reopens_slots : sound_ring {
   }
 };
 
-[[maybe_unused]] const bool enrolled = enrol_mutants([] {
+[[maybe_unused]] const bool hasty_tickets = enrol_mutants([] {
   return std::vector{sim_subject(simulate<basic_queue_ref<publishes_first>>("published_before_written"), "random"),
                      sim_subject(simulate<basic_queue_ref<reopens_slots>>("push_after_close"), "random")};
 });

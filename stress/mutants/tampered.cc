@@ -89,6 +89,11 @@ void weaken_each(std::vector<subject>& all) {
     if (made.what == verb::weak_cas && !made.acquires && !made.releases) made.operand = made.expected;
   }));
 
+  // One bit of the cycle: the slot looks unchanged after the ring has gone round twice.
+  all.push_back(tampered("narrow_cycle_tag", library_variant("cycle_ring"), [](access& made) {
+    if (made.what == verb::weak_cas) made.compared_bits = ~std::uint64_t{0xFFFFFFF0};
+  }));
+
   simulated_variant boaster = counted;
   boaster.name = "blocks_but_claims_lock_free";
   boaster.traits.lock_free = true;

@@ -1,4 +1,4 @@
-load("//lib/warpring/queue:variants.bzl", "VARIANTS", "variant_defines")
+load("//tools:batch.bzl", "batched_library")
 load("//tools/cuda:defs.bzl", "cuda_library")
 
 package(default_visibility = [
@@ -13,7 +13,7 @@ cc_library(
 )
 
 # Draws scenarios, and judges what an executor makes of them.
-cc_library(
+batched_library(
     name = "run",
     srcs = [
         "campaign.cc",
@@ -58,7 +58,7 @@ cc_library(
     deps = [":worker"],
 )
 
-cc_library(
+batched_library(
     name = "sim_executor",
     srcs = [
         "shrink.cc",
@@ -88,33 +88,27 @@ cc_library(
 
 [
     cc_library(
-        name = "{}_on_{}".format(variant, executor),
+        name = "on_" + executor,
         srcs = ["on_{}.cc".format(executor)],
-        local_defines = variant_defines(variant),
         deps = [
             ":{}_executor".format(executor),
-            "//tools/support:variant",
+            "//tools/support:variants",
         ],
         alwayslink = True,
     )
-    for variant in VARIANTS
     for executor in [
         "sim",
         "threads",
     ]
 ]
 
-[
-    cuda_library(
-        name = variant + "_on_gpu",
-        srcs = ["on_gpu.cu"],
-        local_defines = variant_defines(variant),
-        tags = ["cuda"],
-        deps = [
-            ":gpu_executor",
-            "//tools/support:variant",
-        ],
-        alwayslink = True,
-    )
-    for variant in VARIANTS
-]
+cuda_library(
+    name = "on_gpu",
+    srcs = ["on_gpu.cu"],
+    tags = ["cuda"],
+    deps = [
+        ":gpu_executor",
+        "//tools/support:variants",
+    ],
+    alwayslink = True,
+)

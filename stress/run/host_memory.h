@@ -37,7 +37,7 @@ class host_memory {
     phase_log copy{.records = {}, .flaw_seen = load(board_.flaw_seen), .breakdown = {}};
     copy.records.reserve(records_.size());
     for (record& each : records_)
-      copy.records.push_back({load(each.value), load(each.start), load(each.end), load(each.state)});
+      copy.records.push_back({load(each.value), load(each.start), load(each.end), load(each.state), load(each.extra)});
     return copy;
   }
 

@@ -1,20 +1,35 @@
-// Enrols one variant on the GPU.
+// Enrols the variants on the GPU.
 #include "stress/run/gpu_executor.cuh"
 #include "stress/run/stalling_machine.h"
-#include "tools/support/variant.h"
+#include "tools/support/variants.h"
 
 namespace warpring::stress {
 namespace {
 
-using support::variant_ref;
+/// A worker makes two dozen kinds of call. With a copy of the algorithm in each, its kernel takes minutes to compile.
+template <class Algorithm>
+struct outlined : Algorithm {
+  using Algorithm::Algorithm;
 
-using small_items = variant_ref<item<4>>;
-using large_items = variant_ref<item<12>>;
-using stalling = variant_ref<item<4>, cuda::thread_scope_system, stalling_machine>;
-using in_shared_memory = variant_ref<item<16, 16>, cuda::thread_scope_block, stalling_machine>;
+  template <class Side, class Group, class Item, class Count>
+  __noinline__ WARPRING_HOST_DEVICE bulk_result transfer(Side side, Group group, Item* items, Count count) const {
+    return Algorithm::transfer(side, group, items, count);
+  }
+};
 
-[[maybe_unused]] const bool enrolled = enrol(gpu_subject<small_items, large_items, stalling, in_shared_memory>(
-    support::variant_name, support::variant_slowdown));
+template <template <class> class Ref, class Algorithm>
+Ref<outlined<Algorithm>> outline(Ref<Algorithm>);
+
+template <class V, class T, cuda::thread_scope Scope, class Machine>
+using outlined_ref = decltype(outline(variants::ref_of<V, T, Scope, Machine>{}));
+
+[[maybe_unused]] const bool enrolled_on_gpu = variants::for_each([]<class V>(V /*variant*/) {
+  using small_items = variants::ref_of<V, item<4>>;
+  using large_items = outlined_ref<V, item<12>, cuda::thread_scope_device, native_machine>;
+  using stalling = outlined_ref<V, item<4>, cuda::thread_scope_system, stalling_machine>;
+  using in_shared_memory = outlined_ref<V, item<16, 16>, cuda::thread_scope_block, stalling_machine>;
+  enrol(gpu_subject<small_items, large_items, stalling, in_shared_memory>(V::name, V::slowdown));
+});
 
 }  // namespace
 }  // namespace warpring::stress

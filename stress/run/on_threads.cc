@@ -1,15 +1,16 @@
-// Enrols one variant on host threads.
+// Enrols the variants on host threads.
 #include "stress/run/stalling_machine.h"
 #include "stress/run/threads_executor.h"
-#include "tools/support/variant.h"
+#include "tools/support/variants.h"
 
 namespace warpring::stress {
 namespace {
 
-using small_items = support::variant_ref<item<4>>;
-using large_items = support::variant_ref<item<64, 32>, cuda::thread_scope_system, stalling_machine>;
-
-[[maybe_unused]] const bool enrolled = enrol(threads_subject<small_items, large_items>(support::variant_name));
+[[maybe_unused]] const bool enrolled_on_threads = variants::for_each([]<class V>(V /*variant*/) {
+  using small_items = variants::ref_of<V, item<4>>;
+  using large_items = variants::ref_of<V, item<64, 32>, cuda::thread_scope_system, stalling_machine>;
+  enrol(threads_subject<small_items, large_items>(V::name));
+});
 
 }  // namespace
 }  // namespace warpring::stress

@@ -132,6 +132,22 @@ phase draw_pipeline(dice& random, crowd who, std::uint32_t rounds) {
   return drawn;
 }
 
+void add_packed_calls(dice& random, phase& into) {
+  const double overwriting = random.pick({0.0, 0.5, 1.0});
+  const double looking = random.pick({0.4, 0.8});
+  bool overwrites = false;
+  for (std::size_t i = 0; i < into.steps.size(); ++i) {
+    if (i % into.block_threads == 0) overwrites = random.chance(overwriting);
+    step& made = into.steps[i];
+    if (made.how != manner::once) continue;
+    if (made.act == action::push && overwrites) made.how = manner::overwrite;
+    if (made.act == action::pop && made.by <= form::coalesced && random.chance(looking)) {
+      made.how = random.pick({manner::peek, manner::pop_if, manner::inspect});
+      made.flag_changes = static_cast<std::uint8_t>(random.below(4) << random.pick({0, 2}));
+    }
+  }
+}
+
 void add_close(dice& random, phase& into, bool only_between_pairs) {
   std::vector<step> round(into.threads(), step{.act = action::close});
   for (std::uint32_t closers = random.between(1, 2); closers > 0; --closers)

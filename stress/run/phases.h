@@ -37,6 +37,9 @@ phase draw_pairs(dice& random, const crowd& who, std::uint32_t rounds, std::uint
 /// side that finishes first closes the queue. All threads must run at once, and there must be two.
 phase draw_pipeline(dice& random, crowd who, std::uint32_t rounds);
 
+/// Turns many of the churn's single `try_` calls into a packed_ring's further calls.
+void add_packed_calls(dice& random, phase& into);
+
 /// Has one or two threads close the queue, somewhere in the second half of the phase.
 void add_close(dice& random, phase& into, bool only_between_pairs);
 

@@ -22,7 +22,8 @@ enum class action : std::uint8_t {
 /// Who makes the call. The members of a tile or a block all have the same action and manner in that step.
 enum class form : std::uint8_t { thread, coalesced, tile, block };
 
-enum class manner : std::uint8_t { once, waiting, timed, bulk };
+/// The last four are a packed_ring's. `overwrite` is a push, and the others stand in for one thread's pop.
+enum class manner : std::uint8_t { once, waiting, timed, bulk, overwrite, peek, pop_if, inspect };
 
 struct step {
   action act = action::push;
@@ -31,6 +32,7 @@ struct step {
   std::uint8_t count = 0;  ///< Items. With 0, a thread sits the step out, or joins its group as not wanting.
   std::uint8_t tile_lanes = warp_lanes;
   bool only_what_was_pushed = false;  ///< Pops no more than the step before has pushed.
+  std::uint8_t flag_changes = 0;      ///< Of an `inspect`: the low four bits of its `inspection`.
   std::uint16_t pause_ns = 0;
   std::uint32_t limit_ns = 0;
   std::uint32_t first_record = 0;  ///< Its `count` records. The number of a push's record is its value.
@@ -76,6 +78,7 @@ struct record {
   std::uint32_t start;
   std::uint32_t end;
   std::uint32_t state;  ///< 1 + the `outcome`.
+  std::uint32_t extra;  ///< The head that an `inspect` saw, or whether a `pop_if` left its item there.
 };
 
 /// The words that all threads of a run share.

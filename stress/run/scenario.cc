@@ -84,7 +84,12 @@ void complete_scenario(dice& random, scenario& run, const flavour& type, const c
   } else if (kind == pattern::pipeline) {
     main = draw_pipeline(random, who, rounds);
   } else {
-    main = draw_churn(random, who, rounds, random.pick({0.4, 0.5, 0.5, 0.6}));
+    const bool packed = type.packed && !random.one_in(4);
+    crowd churners = who;
+    if (packed) churners.manners.insert(churners.manners.end(), 8, manner::once);
+    if (packed) churners.forms.insert(churners.forms.end(), 4, form::thread);
+    main = draw_churn(random, churners, rounds, random.pick({0.4, 0.5, 0.5, 0.6}));
+    if (packed) add_packed_calls(random, main);
   }
   if (closes) add_close(random, main, kind == pattern::pairs);
   run.add(std::move(main));

@@ -14,6 +14,7 @@ struct flavour {
   const char* scope;
   bool one_block;  ///< The queue lies in shared memory.
   bool exact_full = true;
+  bool packed = false;  ///< It has a packed_ring's further calls.
 };
 
 /// What an executor can run.

@@ -1,6 +1,7 @@
 #include "stress/run/sim_scenarios.h"
 
 #include <algorithm>
+#include <string_view>
 
 namespace warpring::stress {
 namespace {
@@ -41,6 +42,52 @@ struct draft {
   crowd who;
 };
 
+/// Calls that meet at a subtle point of some algorithm, which chance seldom lines up. Each string is a lane's calls.
+struct duel {
+  const char* doubt;
+  std::uint32_t capacity;
+  std::vector<std::string_view> lanes;
+};
+
+step step_of(char letter, bool packed) {
+  switch (letter) {
+    case '+': return {.act = action::push, .count = 1};
+    case '-': return {.act = action::pop, .count = 1};
+    case '!': return {.act = action::push, .how = packed ? manner::overwrite : manner::once, .count = 1};
+    case '?': return {.act = action::pop, .how = packed ? manner::peek : manner::once, .count = 1};
+    default: return {.act = action::close, .count = 1};
+  }
+}
+
+scenario draw_duel(std::uint64_t number, const std::vector<flavour>& flavours) {
+  static const std::vector<duel> duels{
+      {"a cell is reused under its reader", 1, {"!!!!!!!!", "????????", "????????"}},
+      {"two pushes trade the same cell", 2, {"!!!!!!", "!!!!!!", "??????"}},
+      {"a close meets a push that pops have driven beyond the tail", 2, {"++", "------", "------", "-x-"}},
+      {"the ring goes round a stalled push", 2, {"+", "+-+-+-+-+-+-", "---"}},
+      {"the last place changes hands during a close", 1, {"++", "+-", "-x+"}},
+      {"the last place is given back just before it is asked for", 1, {"+-+-", "+-+-"}},
+  };
+  draft next{number, flavours, true};
+  const duel& chosen = duels[next.random.below(duels.size())];
+  scenario& run = next.run;
+  run.capacity = chosen.capacity;
+  run.exact_full = next.type.exact_full;
+  run.stamped = next.random.one_in(2);
+  run.summary = std::string{chosen.doubt} + ", " + std::to_string(next.type.item_bytes) + "-byte items" +
+                (run.stamped ? "" : ", no stamps");
+
+  phase calls;
+  calls.blocks = static_cast<std::uint32_t>(chosen.lanes.size());
+  calls.steps.resize(calls.blocks * std::ranges::max(chosen.lanes, {}, &std::string_view::size).size());
+  for (std::uint32_t lane = 0; lane < calls.blocks; ++lane) {
+    std::uint32_t round = 0;
+    for (const char letter : chosen.lanes[lane]) calls.at(round++, lane) = step_of(letter, next.type.packed);
+  }
+  run.add(std::move(calls));
+  return std::move(run);
+}
+
 /// Mostly a few lanes, and now and then a whole warp and more.
 scenario draw_small_scenario(std::uint64_t number, const std::vector<flavour>& flavours) {
   draft next{number, flavours, false};
@@ -56,6 +103,8 @@ scenario draw_small_scenario(std::uint64_t number, const std::vector<flavour>& f
   next.shape(random.between(1, block_threads > 2 ? 2 : 3), block_threads);
   if (random.one_in(4)) next.run.capacity = random.between(4, 9);
   next.who.active = random.pick({1.0, 1.0, 0.7});
+  // Enough calls for the ring to go round while one lane stands still.
+  if (next.who.threads() <= 3 && random.one_in(4)) return next.finish(random.between(6, 12));
   return next.finish(random.between(1, next.who.threads() > 4 ? 3 : 5));
 }
 
@@ -104,7 +153,8 @@ scenario draw_freeze_scenario(std::uint64_t number, const std::vector<flavour>& 
 
 scenario draw_sim_scenario(std::uint64_t number, extent size, const std::vector<flavour>& flavours) {
   if (size == extent::tiny) return draw_tiny_scenario(number, flavours);
-  return size == extent::freeze ? draw_freeze_scenario(number, flavours) : draw_small_scenario(number, flavours);
+  if (size == extent::freeze) return draw_freeze_scenario(number, flavours);
+  return number % 5 == 0 ? draw_duel(number, flavours) : draw_small_scenario(number, flavours);
 }
 
 }  // namespace warpring::stress

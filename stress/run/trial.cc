@@ -16,9 +16,11 @@ constexpr std::array flaw_names{
     "was told closed, but did not see what the closer wrote before closing",
 };
 
-call kind_of(action act) {
-  if (act == action::push) return call::push;
-  return act == action::pop ? call::pop : call::close;
+call kind_of(const step& made, const record& entry) {
+  if (made.act == action::push) return call::push;
+  if (made.act != action::pop) return call::close;
+  if (made.how == manner::inspect) return call::inspect;
+  return made.how == manner::peek || entry.extra != 0 ? call::peek : call::pop;
 }
 
 unsigned boundary_of(const operation& op) {
@@ -51,7 +53,8 @@ class recorder {
     // Calls are still in progress when the simulator has stopped their lanes. After a wrong size the run goes
     // on, because the history may tell more.
     if (pending_ || !result_.failure.empty()) return true;
-    if (const std::size_t size = queue_->size(); static_cast<std::int64_t>(size) != pushed_ - popped_) {
+    const auto size = static_cast<std::int64_t>(queue_->size());
+    if (size > pushed_ - popped_ || size < pushed_ - popped_ - most_dropped_) {
       result_.failure = "size() is " + std::to_string(size) + " after " + std::to_string(pushed_) + " pushes and " +
                         std::to_string(popped_) + " pops";
     }
@@ -59,11 +62,12 @@ class recorder {
   }
 
   [[nodiscard]] std::uint32_t items_left() const {
-    return static_cast<std::uint32_t>(std::max<std::int64_t>(pushed_ - popped_, 0));
+    return static_cast<std::uint32_t>(
+        std::clamp<std::int64_t>(pushed_ - popped_, 0, most_dropped_ != 0 ? plan_->capacity : pushed_));
   }
 
   trial finish() {
-    if (plan_->wrap_after != 0 && popped_ >= plan_->wrap_after) result_.reached |= at_wrap;
+    if (plan_->wrap_after != 0 && popped_ + most_dropped_ >= plan_->wrap_after) result_.reached |= at_wrap;
     judge(result_, plan_->search_states);
     if (result_.failure.empty() && (plan_->goals & ~result_.reached) != 0) {
       result_.failure =
@@ -81,9 +85,12 @@ class recorder {
       for (std::uint32_t i = 0; i < made.count; ++i) {
         const record& entry = log.records[made.first_record - ran.first_record + i];
         if (entry.state == 0) break;
-        operation op{.kind = kind_of(made.act), .result = static_cast<outcome>(entry.state - 1), .thread = thread};
+        operation op{.kind = kind_of(made, entry), .result = static_cast<outcome>(entry.state - 1), .thread = thread};
         op.follows = plan_->stamped ? i > 0 : has_called;
         op.value = op.kind == call::push ? made.first_record + i : entry.value;
+        op.overwrites = made.how == manner::overwrite;
+        if (op.kind == call::inspect)
+          op.value |= std::uint64_t{entry.extra + plan_->wrap_after} << 32 | made.flag_changes;
         op.start = plan_->stamped ? entry.start : phases_;
         if (op.result != outcome::pending) op.end = plan_->stamped ? entry.end : phases_;
         has_called = true;
@@ -98,7 +105,9 @@ class recorder {
     pending_ = pending_ || op.result == outcome::pending;
     if (op.kind == call::close || op.result == outcome::pending) return;
     ++(op.result == outcome::ok ? result_.successful : result_.refused);
-    if (op.result == outcome::ok) ++(op.kind == call::push ? pushed_ : popped_);
+    if (op.is(call::push, outcome::ok)) ++pushed_;
+    if (op.is(call::pop, outcome::ok)) ++popped_;
+    if (op.may_drop()) ++most_dropped_;
   }
 
   const scenario* plan_;
@@ -108,6 +117,7 @@ class recorder {
   bool pending_ = false;
   std::int64_t pushed_ = 0;
   std::int64_t popped_ = 0;
+  std::int64_t most_dropped_ = 0;
 };
 
 }  // namespace

@@ -28,6 +28,9 @@ struct workplace {
   bool sole_closer;
 };
 
+template <class Ref>
+inline constexpr bool has_packed_calls = requires(Ref queue) { queue.snapshot(); };
+
 /// `Place` is where the thread finds itself: `thread()`, `pause(ns)`, the groups `coalesced()`,
 /// `tile(lanes)` and `block()`, and `machine`, through which the worker reaches memory of its own.
 template <class Ref, class Place>
@@ -43,7 +46,9 @@ class worker {
       if (next.only_what_was_pushed)
         next.count = static_cast<std::uint8_t>(detail::smaller<std::uint32_t>(next.count, moved));
       if (next.pause_ns != 0) place_.pause(next.pause_ns);
-      if (next.act == action::push) {
+      if (next.how >= manner::peek) {
+        if constexpr (has_packed_calls<Ref>) look(next);
+      } else if (next.act == action::push) {
         moved = move(detail::pushing{}, next);
       } else if (next.act == action::pop) {
         moved = move(detail::popping{}, next);
@@ -145,11 +150,56 @@ class worker {
       return 0;
     }
     if constexpr (!Side::pushes) inspect(now, items, static_cast<std::uint32_t>(result.count));
-    if (result.status == status::closed && work_.sole_closer && machine::read(work_.board->farewell) != 1) {
-      report(flaw::stale_farewell);
-    }
+    if (result.status == status::closed) expect_farewell();
     finish(now, result);
     return static_cast<std::uint32_t>(result.count);
+  }
+
+  WARPRING_HOST_DEVICE void expect_farewell() const {
+    if (work_.sole_closer && machine::read(work_.board->farewell) != 1) report(flaw::stale_farewell);
+  }
+
+  WARPRING_HOST_DEVICE void look(const step& now) const {
+    if (now.count == 0) return;
+    begin(now);
+    finish(now, now.how == manner::inspect ? read_state(now) : read_oldest(now));
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE bulk_result read_state(const step& now) const {
+    const unsigned set = now.flag_changes >> 2;
+    const unsigned clear = now.flag_changes & 3U;
+    const auto seen = set != 0 ? queue_.set_flags(set) : clear != 0 ? queue_.clear_flags(clear) : queue_.snapshot();
+    if (seen.closed && now.flag_changes == 0) expect_farewell();
+    const unsigned flags =
+        seen.flags | (seen.closed ? inspection::closed : 0) | (seen.overflowed ? inspection::overflowed : 0);
+    note(record_of(now, 0).value, seen.size << 8 | flags << 4);
+    note(record_of(now, 0).extra, static_cast<std::uint32_t>(seen.head));
+    return {1, status::ok};
+  }
+
+  /// A `pop_if` that rejects an item has peeked at it.
+  [[nodiscard]] WARPRING_HOST_DEVICE bulk_result read_oldest(const step& now) const {
+    item_type items[longest_bulk];
+    for (item_type& each : items) each = item_type::numbered(blank, work_.salt);
+    item_type shown = items[0];
+    const auto passes = [&](const item_type& item) {
+      shown = item;
+      if (!item.is(item.number(work_.salt), work_.salt)) report(flaw::torn_item);
+      return (item.number(work_.salt) + now.first_record) % 3 != 0;
+    };
+    status result = now.how == manner::peek ? queue_.try_peek(items[0]) : queue_.pop_if(passes, items[0]);
+    if (now.how == manner::pop_if && result == status::ok && !passes(items[0])) report(flaw::bad_status);
+    if (now.how == manner::pop_if && result == status::rejected && !passes(shown)) {
+      inspect(now, items, 0);
+      note(record_of(now, 0).extra, 1);
+      items[0] = shown;
+      result = status::ok;
+    }
+    const bulk_result seen{result == status::ok ? 1U : 0U, result};
+    if (!allowed(detail::popping{}, now, seen)) report(flaw::bad_status);
+    inspect(now, items, static_cast<std::uint32_t>(seen.count));
+    if (result == status::closed) expect_farewell();
+    return seen;
   }
 
   /// `group` is nothing for a per-thread call.
@@ -167,6 +217,9 @@ class worker {
       if (now.how == manner::once) result = queue_.try_push(group..., *items, wanted(group)...);
       if (now.how == manner::waiting) result = queue_.push(group..., *items, wanted(group)...);
       if (now.how == manner::timed) result = queue_.push_for(group..., *items, limit, wanted(group)...);
+      if constexpr (has_packed_calls<Ref>) {
+        if (now.how == manner::overwrite) result = queue_.push_overwrite(group..., *items, wanted(group)...);
+      }
     } else {
       if (now.how == manner::once) result = queue_.try_pop(group..., *items, wanted(group)...);
       if (now.how == manner::waiting) result = queue_.pop(group..., *items, wanted(group)...);

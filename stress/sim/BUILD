@@ -1,5 +1,7 @@
+load("//tools:batch.bzl", "batched_library")
+
 # The simulator: the library's seams over fibers, a scheduler and a memory model. It knows no queue.
-cc_library(
+batched_library(
     name = "sim",
     srcs = [
         "fibers.cc",

@@ -170,6 +170,7 @@ struct machine {
   static constexpr bool miniature = true;
 
   static void pause(std::uint32_t /*polls*/) { world::current()->pause(); }
+  static void stand_back(std::uint32_t /*losses*/) {}
   static std::int64_t now() { return world::current()->now(); }
 
  private:

@@ -55,6 +55,16 @@ reply memory_model::atomic(lane_id lane, const access& made) {
     }
   }
 
+  // A store may go in before the latest one, unless that one came first or has read the one before it.
+  const bool may_precede =
+      made.what == verb::store && !made.sequential && stores.back().movable && !known(lane, stores.back());
+  if (may_precede && choose_(topic::staleness, 2) == 1) {
+    const std::uint64_t kept = made.operand & ~std::uint64_t{0} >> (64 - 8 * made.bytes);
+    stores.insert(stores.end() - 1, {kept, publish(lane, made, nullptr), {{lane, step}}});
+    if (stores.size() > kept_stores) stores.erase(stores.begin());
+    return {.wrote = true, .stale = true};
+  }
+
   // A read-modify-write reads the latest value, and carries on its release sequence.
   const bool modifies = made.what != verb::store;
   const std::uint64_t old = stores.back().value;
@@ -62,18 +72,20 @@ reply memory_model::atomic(lane_id lane, const access& made) {
   const std::uint64_t value = updated(made, old);
   std::memcpy(made.address, &value, made.bytes);
   store next{in_memory(made), publish(lane, made, modifies ? stores.back().released : nullptr), {{lane, step}}};
+  next.movable = !modifies && !made.sequential;
   if (stores.size() == kept_stores) stores.erase(stores.begin());
   stores.push_back(std::move(next));
   return {.value = old, .wrote = true, .changed = stores.back().value != old};
 }
 
-/// Coherence: a load cannot go back behind a store that was written or read before it.
+/// Coherence: no access goes back behind a store that was written or read before it.
+bool memory_model::known(lane_id lane, const store& made) const {
+  return std::ranges::any_of(made.seen, [&](const auto& by) { return knows(lane, by.first, by.second); });
+}
+
 std::size_t memory_model::pick_store(lane_id lane, const std::vector<store>& stores) {
-  const auto known = [&](const store& each) {
-    return std::ranges::any_of(each.seen, [&](const auto& by) { return knows(lane, by.first, by.second); });
-  };
   std::size_t oldest = stores.size() - 1;
-  while (oldest > 0 && !known(stores[oldest]) && stores[oldest - 1].stale_reads < most_stale_reads) --oldest;
+  while (oldest > 0 && !known(lane, stores[oldest]) && stores[oldest - 1].stale_reads < most_stale_reads) --oldest;
   return stores.size() - 1 - choose_(topic::staleness, static_cast<std::uint32_t>(stores.size() - oldest));
 }
 

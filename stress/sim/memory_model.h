@@ -56,6 +56,7 @@ class memory_model {
     std::shared_ptr<const parcel> released;
     std::vector<std::pair<lane_id, std::uint32_t>> seen;  ///< Lanes that wrote or read it, and when they first did.
     std::uint32_t stale_reads = 0;
+    bool movable = false;  ///< Another store may yet go in before it.
   };
 
   /// A lane's clock as far as its own block, and as far as the device, may learn of it.
@@ -80,6 +81,7 @@ class memory_model {
     return lanes_[lane].now.steps[other] >= step;
   }
 
+  [[nodiscard]] bool known(lane_id lane, const store& made) const;
   std::size_t pick_store(lane_id lane, const std::vector<store>& stores);
   void observe(lane_id lane, store& read, reach scope, bool acquires);
   [[nodiscard]] std::shared_ptr<const parcel> publish(lane_id lane, const access& made,

@@ -115,16 +115,19 @@ TEST_CASE("the necessary conditions never contradict the search, and catch most 
   CHECK(caught > 42'500);
 }
 
-TEST_CASE("nor do they contradict it for a stack, or where full counts calls in progress") {
+TEST_CASE(
+    "nor do they contradict it for a stack, for the calls of packed_ring, or where full counts calls in progress") {
   for (const history_shape shape :
-       {history_shape{9, true, discipline::stack}, history_shape{9, true, discipline::queue, true}}) {
+       {history_shape{9, true, discipline::stack}, history_shape{9, true, discipline::queue, true},
+        history_shape{9, true, discipline::queue, false, true},
+        history_shape{9, true, discipline::queue, true, true}}) {
     std::size_t caught = 0;
     for_both_kinds(10'000, shape, [&](const history& calls, finding truth) {
       const finding fast = check_fast(calls).found;
       if (fast != truth && fast != finding::inconclusive) fail_on(calls, "they differ");
       if (fast == finding::violation) ++caught;
     });
-    CHECK(caught > 7'000);
+    CHECK(caught > (shape.packed ? 5'000 : 7'000));
   }
 }
 
@@ -135,6 +138,14 @@ TEST_CASE("the search gives the verdict of trying every permutation") {
     ++agreed;
   });
   CHECK(agreed == 3'000);
+}
+
+TEST_CASE("the search accepts every stretched sequential run of a packed_ring") {
+  auto random = seeded();
+  for (int i = 0; i < 5'000; ++i) {
+    const history calls = linearizable_history(random, {12, true, discipline::queue, false, true});
+    REQUIRE(check_by_search(calls).found == finding::linearizable);
+  }
 }
 
 TEST_CASE("long linearizable histories are never convicted") {

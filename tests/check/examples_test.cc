@@ -107,3 +107,19 @@ TEST_CASE("a stack gives its newest value, and a bag any") {
   calls.operations.back().value = 2;
   CHECK(check(calls).found == finding::linearizable);
 }
+
+TEST_CASE("the calls of a packed_ring are judged by its model") {
+  const auto [lines, truth] = GENERATE(table<std::string, finding>({
+      {"enq 1 1 2; overwrite 2 3 4; peek 2 5 6; inspect 1,1,8,0,0 7 8; deq 2 9 10", finding::linearizable},
+      {"enq 1 1 2; overwrite 2 3 4; deq 1 5 6", finding::violation},
+      {"enq 1 1 2; overwrite 2 3 4; inspect 1,1,0,0,0 5 6", finding::violation},
+      {"overwrite 2 3 4; deq -1 5 6", finding::violation},
+      {"enq 1 1 2; overwrite_full 2 3 4", finding::violation},
+      {"enq 1 1 2; deq 1 3 4; peek 1 5 6", finding::violation},
+      {"enq 1 1 2; peek -1 3 4", finding::violation},
+      {"inspect 0,0,0,3,0 1 2; inspect 0,0,3,0,1 3 4; inspect 0,0,2,0,0 5 6", finding::linearizable},
+      {"inspect 0,0,0,1,0 1 4; inspect 0,0,0,2,0 2 3", finding::violation},
+  }));
+  CAPTURE(lines);
+  CHECK(check(parse(lines, 1)).found == truth);
+}

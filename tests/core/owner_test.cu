@@ -40,9 +40,6 @@ __global__ void sum_until_closed(counted_ring_ref<int> queue, int* sum) {
   for (int item = 0; queue.pop(item) == status::ok;) *sum += item;
 }
 
-/// compute-sanitizer runs one kernel at a time.
-bool kernels_overlap() { return std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") == nullptr; }
-
 }  // namespace
 
 GPU_TEST("an overflow of push_async is reported, or thrown once by the next call that waits") {
@@ -87,11 +84,11 @@ GPU_TEST("the host feeds and closes a queue on which a kernel is waiting") {
   const support::device_array<int> sum{consumer, 1};
   stream.wait();
   const auto consume = [&] { support::launch(consumer, {1, 1}, sum_until_closed, queue.ref(), sum.data()); };
-  if (kernels_overlap()) consume();
+  if (!under_sanitizer()) consume();
   CHECK(queue.push(stream, numbers(100)).count == 100);
   queue.close_async(stream);
   stream.wait();
-  if (!kernels_overlap()) consume();
+  if (under_sanitizer()) consume();
   CHECK(sum.read().front() == 4950);
 }
 

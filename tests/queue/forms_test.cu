@@ -1,8 +1,5 @@
 // What the stress suites do not reach: real cooperative groups, and refs in unusual places.
-#include <catch2/generators/catch_generators.hpp>
-
-#include "tests/support/gpu.cuh"
-#include "tools/support/variant.h"
+#include "tests/queue/every_variant.cuh"
 
 using namespace warpring;
 using namespace warpring::testing;
@@ -10,13 +7,11 @@ namespace cg = cooperative_groups;
 
 namespace {
 
-using queue_type = support::variant<int>;
-using ref_type = queue_type::ref_type;
-
 enum class party : std::uint8_t { block, tile, wide_tile, coalesced };
 
 /// Two of every three threads want to push.
-__global__ void push_as(party who, ref_type queue, reply* replies) {
+template <class Ref>
+__global__ void push_as(party who, Ref queue, reply* replies) {
   __shared__ cg::block_tile_memory<128> scratch;
   const auto block = cg::this_thread_block(scratch);
   const int me = thread_index();
@@ -28,7 +23,8 @@ __global__ void push_as(party who, ref_type queue, reply* replies) {
 }
 
 /// Block 0 pushes and block 1 pops, each far more at a time than there is room for.
-__global__ void hand_over(ref_type queue, reply* replies) {
+template <class Ref>
+__global__ void hand_over(Ref queue, reply* replies) {
   const auto block = cg::this_thread_block();
   const int rank = static_cast<int>(block.thread_rank());
   if (blockIdx.x == 0) {
@@ -38,22 +34,26 @@ __global__ void hand_over(ref_type queue, reply* replies) {
   }
 }
 
-__global__ void pop_briefly(ref_type queue, reply* replies, std::int64_t* waited) {
+template <class Ref>
+__global__ void pop_briefly(Ref queue, reply* replies, std::int64_t* waited) {
   const std::int64_t start = native_machine::now();
   reply& mine = replies[thread_index()];
   mine.result = queue.pop_for(mine.item, cuda::std::chrono::milliseconds{2});
   waited[thread_index()] = native_machine::now() - start;
 }
 
-__constant__ ref_type constant_queue;
+template <class Ref>
+__constant__ Ref constant_queue;
 
+template <class Ref>
 __global__ void push_to_constant(reply* replies) {
-  replies[thread_index()] = {constant_queue.try_push(thread_index()), thread_index()};
+  replies[thread_index()] = {constant_queue<Ref>.try_push(thread_index()), thread_index()};
 }
 
 /// Warp 0 sends to warp 1 through shared memory, and closes the ring.
+template <class Variant>
 __global__ void pipe_in_block(int rounds, int* sums) {
-  using ring = support::variant_ref<int, cuda::thread_scope_block>;
+  using ring = variants::ref_of<Variant, int, cuda::thread_scope_block>;
   __shared__ alignas(ring::storage_alignment) std::byte bytes[ring::storage_bytes(5)];
   const ring queue{bytes, sizeof bytes, 5};
   queue.initialize(cg::this_thread_block());
@@ -68,12 +68,12 @@ __global__ void pipe_in_block(int rounds, int* sums) {
 
 }  // namespace
 
-GPU_TEST("a cooperative group is partly admitted, and a member that does not want is skipped") {
+VARIANT_GPU_TEST("a cooperative group is partly admitted, and a member that does not want is skipped") {
   const party who = GENERATE(party::block, party::tile, party::wide_tile, party::coalesced);
   const std::size_t capacity = GENERATE(50U, 200U);
-  queue_type queue{stream, capacity};
+  Queue queue{stream, capacity};
   const auto replies = array<reply>(128);
-  launch({1, {8, 4, 4}}, push_as, who, queue.ref(), replies.data());
+  launch({1, {8, 4, 4}}, push_as<Ref>, who, queue.ref(), replies.data());
   const std::vector<reply> seen = replies.read();
   for (const reply& each : seen) CHECK((each.result == status::skipped) == (each.item % 3 == 0));
   CHECK(count(seen, status::ok) == std::min<std::size_t>(capacity, 85));
@@ -81,19 +81,19 @@ GPU_TEST("a cooperative group is partly admitted, and a member that does not wan
   CHECK(sorted(drain(stream, queue)) == items_of(seen));
 }
 
-GPU_TEST("a waiting group that is larger than the queue is served by another") {
-  const queue_type queue{stream, 3};
+VARIANT_GPU_TEST("a waiting group that is larger than the queue is served by another") {
+  const Queue queue{stream, 3};
   const auto replies = array<reply>(70);
-  launch({2, {7, 10}}, hand_over, queue.ref(), replies.data());
+  launch({2, {7, 10}}, hand_over<Ref>, queue.ref(), replies.data());
   CHECK(items_of(replies.read()) == numbers(70));
 }
 
-GPU_TEST("lanes time out no sooner than asked, and leave no trace") {
-  queue_type queue{stream, 8};
+VARIANT_GPU_TEST("lanes time out no sooner than asked, and leave no trace") {
+  Queue queue{stream, 8};
   const auto replies = array<reply>(40);
   const auto waited = array<std::int64_t>(40);
   REQUIRE(queue.push(stream, numbers(5)).count == 5);
-  launch({1, 40}, pop_briefly, queue.ref(), replies.data(), waited.data());
+  launch({1, 40}, pop_briefly<Ref>, queue.ref(), replies.data(), waited.data());
   const std::vector<reply> seen = replies.read();
   const std::vector<std::int64_t> nanoseconds = waited.read();
   CHECK(items_of(seen) == numbers(5));
@@ -104,23 +104,23 @@ GPU_TEST("lanes time out no sooner than asked, and leave no trace") {
   CHECK(drain(stream, queue) == numbers(8));
 }
 
-GPU_TEST("a ref can sit in constant memory") {
-  queue_type queue{stream, 64};
-  const ref_type ref = queue.ref();
+VARIANT_GPU_TEST("a ref can sit in constant memory") {
+  Queue queue{stream, 64};
+  const Ref ref = queue.ref();
   const auto replies = array<reply>(64);
-  WARPRING_CUDA(cudaMemcpyToSymbolAsync(constant_queue, &ref, sizeof ref, 0, cudaMemcpyHostToDevice, stream));
-  launch({2, 32}, push_to_constant, replies.data());
+  WARPRING_CUDA(cudaMemcpyToSymbolAsync(constant_queue<Ref>, &ref, sizeof ref, 0, cudaMemcpyHostToDevice, stream));
+  launch({2, 32}, push_to_constant<Ref>, replies.data());
   CHECK(sorted(drain(stream, queue)) == numbers(64));
 }
 
-GPU_TEST("two warps share a ring in shared memory") {
+VARIANT_GPU_TEST("two warps share a ring in shared memory") {
   const auto sums = array<int>(4);
-  launch({4, 64}, pipe_in_block, 3, sums.data());
+  launch({4, 64}, pipe_in_block<Variant>, 3, sums.data());
   CHECK(sums.read() == std::vector<int>(4, 3 * (31 * 32 / 2) + 32 * (0 + 1 + 2)));
 }
 
-GPU_TEST("a bulk load keeps its order over many laps, and so does a bulk drain") {
-  queue_type queue{stream, 5000};
+VARIANT_GPU_TEST("a bulk load keeps its order over many laps, and so does a bulk drain") {
+  Queue queue{stream, 5000};
   for (int lap = 0; lap < 3; ++lap) {
     CHECK(queue.push(stream, numbers(6000, lap)) == bulk_result{5000, status::full});
     CHECK(queue.size(stream) == 5000);

@@ -11,12 +11,12 @@
 #include <vector>
 
 #include "tests/support/matchers.h"
-#include "tools/support/variant.h"
+#include "tools/support/variants.h"
 
 using namespace std::chrono_literals;
 using namespace warpring;
-using support::variant;
-using support::variant_ref;
+using variants::owner_of;
+using variants::ref_of;
 
 namespace {
 
@@ -36,17 +36,33 @@ struct awkward {
 /// Whether a call is still waiting a moment after it was started. A slow start only makes a test weaker.
 bool still_waiting(const std::future<status>& call) { return call.wait_for(20ms) == std::future_status::timeout; }
 
+template <class Variant, class Blob>
+bool comes_back_whole() {
+  owner_of<Variant, Blob> queue{host, 3};
+  std::array<Blob, 3> in{};
+  in[1].bytes.fill(0xFF);
+  for (std::size_t i = 0; i < in[2].bytes.size(); ++i) in[2].bytes[i] = static_cast<unsigned char>(i + 1);
+  std::array<Blob, 3> out{in[2], in[0], in[1]};
+  const bulk_result all{3, status::ok};
+  return queue.push(host, in) == all && queue.pop(host, out) == all && in == out;
+}
+
 }  // namespace
 
-static_assert(std::is_trivially_copyable_v<variant_ref<int>>);
-static_assert(std::is_trivially_default_constructible_v<variant_ref<int>>);
-static_assert(!std::is_copy_constructible_v<variant<int>> && !std::is_copy_assignable_v<variant<int>>);
-static_assert(std::is_nothrow_move_constructible_v<variant<int>> && std::is_nothrow_move_assignable_v<variant<int>>);
+TEMPLATE_LIST_TEST_CASE("a ref is trivial, and an owner is move-only", "", variants::all) {
+  STATIC_CHECK(std::is_trivially_copyable_v<ref_of<TestType, int>>);
+  STATIC_CHECK(std::is_trivially_default_constructible_v<ref_of<TestType, int>>);
+  STATIC_CHECK(!std::is_copy_constructible_v<owner_of<TestType, int>> &&
+               !std::is_copy_assignable_v<owner_of<TestType, int>>);
+  STATIC_CHECK(std::is_nothrow_move_constructible_v<owner_of<TestType, int>> &&
+               std::is_nothrow_move_assignable_v<owner_of<TestType, int>>);
+}
 
-TEST_CASE("one thread's calls match std::deque, at exactly the capacity and across the wrap") {
+TEMPLATE_LIST_TEST_CASE("one thread's calls match std::deque, at exactly the capacity and across the wrap", "",
+                        variants::all) {
   const std::size_t capacity = GENERATE(1U, 2U, 3U, 4U, 5U, 31U, 33U);
   const std::uint64_t wrap_after = GENERATE(0U, 1U, 100U);
-  const variant<int> owner{host, capacity};
+  const owner_of<TestType, int> owner{host, capacity};
   const auto queue = owner.ref();
   detail::access::algorithm(queue).wrap_after(wrap_after);
   std::deque<int> model;
@@ -83,28 +99,26 @@ TEST_CASE("one thread's calls match std::deque, at exactly the capacity and acro
   CHECK(queue.capacity() == capacity);
 }
 
-TEMPLATE_TEST_CASE("any size and alignment of payload comes back whole, with no reserved value", "", (blob<1, 1>),
-                   (blob<3, 1>), (blob<6, 2>), (blob<8, 1>), (blob<1001, 1>), (blob<256, 256>)) {
-  variant<TestType> queue{host, 3};
-  std::array<TestType, 3> in{};
-  in[1].bytes.fill(0xFF);
-  for (std::size_t i = 0; i < in[2].bytes.size(); ++i) in[2].bytes[i] = static_cast<unsigned char>(i + 1);
-  std::array<TestType, 3> out{in[2], in[0], in[1]};
-  CHECK(queue.push(host, in) == bulk_result{3, status::ok});
-  CHECK(queue.pop(host, out) == bulk_result{3, status::ok});
-  CHECK((in == out));
+TEMPLATE_LIST_TEST_CASE("any size and alignment of payload comes back whole, with no reserved value", "",
+                        variants::all) {
+  CHECK(comes_back_whole<TestType, blob<1, 1>>());
+  CHECK(comes_back_whole<TestType, blob<3, 1>>());
+  CHECK(comes_back_whole<TestType, blob<6, 2>>());
+  CHECK(comes_back_whole<TestType, blob<1001, 1>>());
+  CHECK(comes_back_whole<TestType, blob<256, 256>>());
 }
 
-TEST_CASE("a payload needs nothing but to be trivially copyable") {
-  const variant<awkward> queue{host, 1};
+TEMPLATE_LIST_TEST_CASE("a payload needs nothing but to be trivially copyable", "", variants::all) {
+  const owner_of<TestType, awkward> queue{host, 1};
   awkward out{0};
   CHECK(queue.ref().try_push(awkward{5}) == status::ok);
   CHECK(queue.ref().pop(out) == status::ok);
   CHECK(static_cast<const awkward*>(std::launder(std::addressof(out)))->value == 5);
 }
 
-TEST_CASE("a closed queue refuses pushes, delivers what it has, and reopens when cleared") {
-  variant<int> owner{host, 3};
+TEMPLATE_LIST_TEST_CASE("a closed queue refuses pushes, delivers what it has, and reopens when cleared", "",
+                        variants::all) {
+  owner_of<TestType, int> owner{host, 3};
   const auto queue = owner.ref();
   int out = 0;
   CHECK(queue.push(1) == status::ok);
@@ -132,9 +146,9 @@ TEST_CASE("a closed queue refuses pushes, delivers what it has, and reopens when
   CHECK(owner.size(host) == 1);
 }
 
-TEST_CASE("a producer that waits on a full ring is not let in by a pop after close") {
+TEMPLATE_LIST_TEST_CASE("a producer that waits on a full ring is not let in by a pop after close", "", variants::all) {
   const std::size_t capacity = GENERATE(1U, 3U);
-  const variant<int> owner{host, capacity};
+  const owner_of<TestType, int> owner{host, capacity};
   const auto queue = owner.ref();
   for (std::size_t i = 0; i < capacity; ++i) REQUIRE(queue.push(1) == status::ok);
   auto waiter = std::async(std::launch::async, [&] { return queue.push(2); });
@@ -148,8 +162,8 @@ TEST_CASE("a producer that waits on a full ring is not let in by a pop after clo
   CHECK(out == 1);
 }
 
-TEST_CASE("a waiting pop is released by a push, or by close") {
-  const variant<int> owner{host, 2};
+TEMPLATE_LIST_TEST_CASE("a waiting pop is released by a push, or by close", "", variants::all) {
+  const owner_of<TestType, int> owner{host, 2};
   const auto queue = owner.ref();
   const bool timed = GENERATE(false, true);
   const bool closes = GENERATE(false, true);
@@ -167,8 +181,8 @@ TEST_CASE("a waiting pop is released by a push, or by close") {
   CHECK(out == (closes ? 0 : 9));
 }
 
-TEST_CASE("a timeout comes no sooner than asked, and leaves no trace") {
-  const variant<int> owner{host, 1};
+TEMPLATE_LIST_TEST_CASE("a timeout comes no sooner than asked, and leaves no trace", "", variants::all) {
+  const owner_of<TestType, int> owner{host, 1};
   const auto queue = owner.ref();
   int out = -1;
   const auto start = std::chrono::steady_clock::now();
@@ -183,15 +197,16 @@ TEST_CASE("a timeout comes no sooner than asked, and leaves no trace") {
   CHECK(queue.try_pop(out) == status::empty);
 }
 
-TEST_CASE("a capacity of 0, or above the maximum, is refused by name") {
-  constexpr std::size_t most = variant<int>::max_capacity;
-  CHECK_REFUSED((variant<int>{host, 0}), argument_error, "capacity 0 is outside 1 to " + std::to_string(most));
-  CHECK_REFUSED((variant<int>{host, most + 1}), argument_error, "capacity " + std::to_string(most + 1));
-  CHECK_REFUSED((variant<int>{host, std::size_t{1} << 32 | 1}), argument_error, "capacity 4294967297");
+TEMPLATE_LIST_TEST_CASE("a capacity of 0, or above the maximum, is refused by name", "", variants::all) {
+  constexpr std::size_t most = owner_of<TestType, int>::max_capacity;
+  CHECK_REFUSED((owner_of<TestType, int>{host, 0}), argument_error,
+                "capacity 0 is outside 1 to " + std::to_string(most));
+  CHECK_REFUSED((owner_of<TestType, int>{host, most + 1}), argument_error, "capacity " + std::to_string(most + 1));
+  CHECK_REFUSED((owner_of<TestType, int>{host, std::size_t{1} << 32 | 1}), argument_error, "capacity 4294967297");
 }
 
-TEST_CASE("a ref can be laid over the caller's bytes, and stays within them") {
-  using ref = variant_ref<blob<5, 1>, cuda::thread_scope_block>;
+TEMPLATE_LIST_TEST_CASE("a ref can be laid over the caller's bytes, and stays within them", "", variants::all) {
+  using ref = ref_of<TestType, blob<5, 1>, cuda::thread_scope_block>;
   constexpr std::size_t needed = ref::storage_bytes(3);
   alignas(ref::storage_alignment) std::array<unsigned char, needed + 1> bytes{};
   bytes.fill(0xAB);

@@ -1,12 +1,18 @@
 // Every way in which a small simulated program can end.
 #pragma once
 
+#include <warpring/core/machine.h>
+
 #include <set>
 #include <string>
 
 #include "stress/sim/machine.h"
 
 namespace warpring::testing {
+
+using detail::acquire;
+using detail::relaxed;
+using detail::release;
 
 using outcomes = std::set<std::string>;
 

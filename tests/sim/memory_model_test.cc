@@ -10,9 +10,6 @@ using sim::machine;
 
 namespace {
 
-constexpr auto relaxed = cuda::memory_order_relaxed;
-constexpr auto acquire = cuda::memory_order_acquire;
-constexpr auto release = cuda::memory_order_release;
 constexpr auto seq_cst = cuda::memory_order_seq_cst;
 constexpr auto block = cuda::thread_scope_block;
 constexpr auto device = cuda::thread_scope_device;
@@ -55,6 +52,22 @@ const outcomes ordered{"0", "7"};
 const outcomes racy{"0", "data race"};
 
 }  // namespace
+
+TEST_CASE("stores that nothing orders may take effect in either order") {
+  const auto last_of_two = [](cuda::memory_order raise, cuda::memory_order look) {
+    return explore(2, 1, [=](lane_id lane, scratch& shared) {
+      if (lane == 0) {
+        atomic(shared.result).store(1, relaxed);
+        atomic(shared.x).store(1, raise);
+      } else if (atomic(shared.x).load(look) == 1) {
+        atomic(shared.result).store(2, relaxed);
+        atomic(shared.result).fetch_add(10, relaxed);
+      }
+    });
+  };
+  CHECK(last_of_two(release, acquire) == outcomes{"1", "12"});
+  CHECK(last_of_two(relaxed, relaxed) == outcomes{"1", "11", "12"});
+}
 
 TEST_CASE("a plain access needs both a release and an acquire") {
   CHECK(by_flag(release, acquire) == ordered);

@@ -13,8 +13,6 @@ using sim::machine;
 
 namespace {
 
-constexpr auto relaxed = cuda::memory_order_relaxed;
-
 template <class Body>
 std::string failure_of(lane_id lanes, Body body) {
   sim::random_scheduler decides{1};

@@ -4,6 +4,7 @@
 #include <cooperative_groups.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <numeric>
 #include <vector>
 
@@ -32,6 +33,9 @@ struct on_gpu : needs_gpu {
 
   support::stream stream;
 };
+
+/// compute-sanitizer runs one kernel at a time, and slowly.
+inline bool under_sanitizer() { return std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr; }
 
 /// `count` consecutive numbers.
 inline std::vector<int> numbers(std::size_t count, int first = 0) {

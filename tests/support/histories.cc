@@ -1,6 +1,7 @@
 #include "tests/support/histories.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <sstream>
 
@@ -24,21 +25,34 @@ struct sequential_queue {
   std::optional<std::uint64_t> capacity;
   bool closed = false;
   bool stack = false;
+  std::uint32_t removed = 0;
+  std::uint32_t flags = 0;
 
   void perform(operation& op, bool timed) {
     if (op.kind == call::close) {
       closed = true;
+    } else if (op.kind == call::inspect) {
+      const std::uint32_t seen = flags | (closed ? stress::inspection::closed : 0);
+      flags = (flags | op.inspected().set) & ~unsigned{op.inspected().clear};
+      op.value |= std::uint64_t{removed} << 32 | items.size() << 8 | seen << 4;
     } else if (op.kind == call::push) {
+      if (op.overwrites && !closed && items.size() == capacity) {
+        items.pop_front();
+        ++removed;
+        flags |= stress::inspection::overflowed;
+      }
       const outcome refusal = timed ? outcome::timeout : outcome::full;
       if (items.size() == capacity) op.result = refusal;
       if (closed) op.result = outcome::closed;
       if (op.result == outcome::ok) items.push_back(op.value);
     } else if (items.empty()) {
-      const outcome refusal = timed ? outcome::timeout : outcome::empty;
+      const outcome refusal = timed && op.kind == call::pop ? outcome::timeout : outcome::empty;
       op.result = closed ? outcome::closed : refusal;
     } else {
       op.value = stack ? items.back() : items.front();
+      if (op.kind == call::peek) return;
       stack ? items.pop_back() : items.pop_front();
+      ++removed;
     }
   }
 };
@@ -46,11 +60,16 @@ struct sequential_queue {
 void make_pending(operation& op) {
   op.result = outcome::pending;
   op.end = stress::never;
-  if (op.kind == call::pop) op.value = 0;
+  if (op.kind == call::pop || op.kind == call::peek) op.value = 0;
 }
 
 void change_result(std::mt19937_64& random, history_shape shape, operation& op) {
-  if (op.kind == call::close || op.result == outcome::pending) return;
+  if (op.kind == call::close || op.result == outcome::pending || op.overwrites) return;
+  if (op.kind == call::inspect || op.kind == call::peek) {
+    const std::array bits{4, 5, 6, 7, 8, 32};
+    if (op.result == outcome::ok) op.value ^= 1ULL << (op.kind == call::peek ? 0 : bits.at(random() % bits.size()));
+    return;
+  }
   if (op.kind == call::pop) {
     op.result = one_in(random, 2) ? outcome::empty : outcome::ok;
   } else if (shape.everything) {
@@ -84,6 +103,11 @@ stress::history linearizable_history(std::mt19937_64& random, history_shape shap
     operation op{.kind = one_in(random, 2) ? call::push : call::pop};
     if (shape.everything && one_in(random, 2 * static_cast<stamp>(shape.operations))) op.kind = call::close;
     if (op.kind == call::push) op.value = i;
+    if (shape.packed && one_in(random, 2)) {
+      op.overwrites = op.kind == call::push;
+      if (op.kind == call::pop) op.kind = one_in(random, 2) ? call::peek : call::inspect;
+      if (op.kind == call::inspect) op.value = random() % 16;
+    }
     op.thread = static_cast<std::uint32_t>(i);
     op.start = now - below(random, reach);
     op.end = now + below(random, reach);

@@ -16,6 +16,7 @@ struct history_shape {
   bool everything;  ///< Also a capacity, close, timeouts and `follows`; otherwise only push, pop and `empty`.
   stress::discipline order = stress::discipline::queue;
   bool full_counts_calls = false;
+  bool packed = false;  ///< Also peeks, overwrites and inspections.
 };
 
 /// A sequential run whose calls are then stretched to overlap. Some are left pending.

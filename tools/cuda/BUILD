@@ -1,8 +1,15 @@
-load("//tools:flags.bzl", "list_flag")
+load("//tools:flags.bzl", "bool_flag", "list_flag")
 
 # Further options for every nvcc call.
 list_flag(
     name = "nvcc_options",
     build_setting_default = [],
+    visibility = ["//visibility:public"],
+)
+
+# On a machine without a GPU, where it cannot run, CUDA code is compiled without optimisation.
+bool_flag(
+    name = "quick_without_gpu",
+    build_setting_default = False,
     visibility = ["//visibility:public"],
 )

@@ -1,7 +1,7 @@
 """Rules that compile .cu files with nvcc and link them as ordinary C++."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
-load("@warpring_cuda//:toolkit.bzl", "LOCAL_GPUS", "NVCC")
+load("@warpring_cuda//:toolkit.bzl", "LOCAL_GPUS", "NVCC", "QUICK_OPTIONS")
 load("//tools:flags.bzl", "FlagInfo")
 
 _OLDEST_ARCH = 75
@@ -33,12 +33,14 @@ def _cuda_objects(ctx):
     context = cc_common.merge_compilation_contexts(
         compilation_contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps],
     )
+    quick = ctx.attr._quick[FlagInfo].value and not LOCAL_GPUS and not ctx.attr.always_optimised
+    folder = ctx.label.name + ("/quick" if quick else "")
     objects = []
     for source in ctx.files.srcs:
-        output = ctx.actions.declare_file("_objs/{}/{}.o".format(ctx.label.name, source.short_path.replace("../", "")))
+        output = ctx.actions.declare_file("_objs/{}/{}.o".format(folder, source.short_path.replace("../", "")))
         args = ctx.actions.args()
         args.add_all(["-std=c++20", "-ccbin", toolchain.compiler_executable, "-Xcompiler=-fPIC"])
-        args.add_all(_MODE_OPTIONS[ctx.var["COMPILATION_MODE"]])
+        args.add_all(QUICK_OPTIONS if quick else _MODE_OPTIONS[ctx.var["COMPILATION_MODE"]])
         args.add_all(_gencodes(ctx.attr._archs[FlagInfo].value))
         args.add_all(ctx.attr._options[FlagInfo].value + ctx.attr.copts)
         args.add_all(depset(ctx.attr.local_defines, transitive = [context.defines]), format_each = "-D%s")
@@ -61,6 +63,7 @@ cuda_objects = rule(
     doc = "One object file for each .cu file.",
     implementation = _cuda_objects,
     attrs = {
+        "always_optimised": attr.bool(),
         "copts": attr.string_list(),
         "deps": attr.label_list(providers = [CcInfo]),
         "hdrs": attr.label_list(allow_files = True),
@@ -68,6 +71,7 @@ cuda_objects = rule(
         "srcs": attr.label_list(allow_files = [".cu"]),
         "_archs": attr.label(default = "//:cuda_archs"),
         "_options": attr.label(default = "//tools/cuda:nvcc_options"),
+        "_quick": attr.label(default = "//tools/cuda:quick_without_gpu"),
     },
     fragments = ["cpp"],
     toolchains = use_cpp_toolchain(),

@@ -66,7 +66,9 @@ def _cuda_toolkit(ctx):
     # Since CUDA 13, libcu++ is under include/cccl.
     includes = ["include"] + (["include/cccl"] if include.get_child("cccl").exists else [])
     ctx.file("BUILD", _BUILD.format(includes = includes))
-    ctx.file("toolkit.bzl", "NVCC = {}\nLOCAL_GPUS = {}\n".format(repr(str(nvcc)), _local_archs(ctx)))
+    quick = ["-O0"] + (["--Ofast-compile=max"] if "--Ofast-compile" in ctx.execute([nvcc, "--help"]).stdout else [])
+    constants = {"LOCAL_GPUS": _local_archs(ctx), "NVCC": str(nvcc), "QUICK_OPTIONS": quick}
+    ctx.file("toolkit.bzl", "".join(["{} = {}\n".format(name, repr(value)) for name, value in constants.items()]))
 
 cuda_toolkit = repository_rule(
     implementation = _cuda_toolkit,

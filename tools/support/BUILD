@@ -12,7 +12,7 @@ cc_library(
 )
 
 cc_library(
-    name = "variant",
-    hdrs = ["variant.h"],
+    name = "variants",
+    hdrs = ["variants.h"],
     deps = ["//:warpring"],
 )

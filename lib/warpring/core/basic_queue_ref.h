@@ -130,8 +130,13 @@ class basic_queue_ref : public basic_ref<Algorithm> {
   /// Always within 0 to `capacity()`, and exact when no call is in progress.
   [[nodiscard]] WARPRING_HOST_DEVICE std::size_t size() const { return algorithm_.size(); }
 
- private:
+ protected:
   using basic_ref<Algorithm>::algorithm_;
+
+  /// A variant's own calls are numbered from here on, for `converged_on`.
+  static constexpr unsigned own_calls = 8;
+
+ private:
   using machine = typename Algorithm::machine;
   using company = detail::company;
   using deadline = detail::deadline<machine>;

@@ -25,6 +25,13 @@ struct access {
   WARPRING_HOST_DEVICE static const Algorithm& algorithm(const basic_ref<Algorithm>& ref) {
     return ref.algorithm_;
   }
+
+  template <class Ref, class Algorithm>
+  WARPRING_HOST_DEVICE static Ref ref_to(const Algorithm& algorithm) {
+    Ref ref{};
+    static_cast<basic_ref<Algorithm>&>(ref).algorithm_ = algorithm;
+    return ref;
+  }
 };
 
 template <class Algorithm>
@@ -90,9 +97,9 @@ class basic_ref {
  protected:
   friend detail::access;
 
-  /// The lanes that are here to make the same `call`, one of up to 16, on the same storage.
+  /// The lanes that are here to make the same `call`, one of up to 16, on the same storage, which is aligned to 8.
   [[nodiscard]] WARPRING_HOST_DEVICE auto converged_on(unsigned call) const {
-    return Algorithm::machine::converged(reinterpret_cast<std::uintptr_t>(algorithm_.storage()) | call);
+    return Algorithm::machine::converged(reinterpret_cast<std::uintptr_t>(algorithm_.storage()) << 1 | call);
   }
 
   Algorithm algorithm_;

@@ -78,6 +78,16 @@ struct native_machine {
 #endif
   }
 
+  /// Thins out the crowd at a contended word: waits a random, bounded time that grows with the `losses` in a row.
+  WARPRING_HOST_DEVICE static void stand_back([[maybe_unused]] std::uint32_t losses) {
+#ifdef __CUDA_ARCH__
+    constexpr std::uint32_t first_ns = 256;
+    constexpr std::uint32_t doublings = 7;
+    const std::uint32_t noise = static_cast<std::uint32_t>(clock()) * 0x9e37'79b9U;
+    __nanosleep(__umulhi(noise, first_ns << detail::smaller(losses, doublings)));
+#endif
+  }
+
   /// Nanoseconds since some fixed instant. Only one thread's readings are ever compared.
   WARPRING_HOST_DEVICE static std::int64_t now() {
 #ifdef __CUDA_ARCH__

@@ -44,4 +44,12 @@ WARPRING_HOST_DEVICE void from_bits(const Bits& bits, T& item) {
   __builtin_memcpy(__builtin_assume_aligned(bytes, alignof(T)), &bits, sizeof(T));
 }
 
+/// The same as a new object, for a T that has no default constructor.
+template <class T, class Bits>
+WARPRING_HOST_DEVICE T as_item(const Bits& bits) {
+  cell<sizeof(T)> bytes;
+  from_bits(bits, bytes);
+  return __builtin_bit_cast(T, bytes);
+}
+
 }  // namespace warpring::detail

@@ -13,6 +13,7 @@ enum class status : std::uint8_t {
   timeout,    ///< A timed call gave up, and left no trace in the queue.
   skipped,    ///< This member of a group did not want to take part.
   exhausted,  ///< A pool had nothing left to give.
+  rejected,   ///< The oldest item failed the predicate of a `pop_if`, and stays.
 };
 
 /// The first `count` items went. `status` is `ok` if that was all of them, else what stopped the next.
@@ -34,6 +35,7 @@ struct [[nodiscard]] bulk_result {
     case status::timeout: return "timeout";
     case status::skipped: return "skipped";
     case status::exhausted: return "exhausted";
+    case status::rejected: return "rejected";
   }
   return "invalid";
 }

@@ -24,7 +24,7 @@ class index_stack {
   static constexpr std::size_t max_capacity = std::size_t{1} << 30;
 
   WARPRING_HOST_DEVICE static constexpr std::size_t bytes(u32 capacity) {
-    return hot_bytes<Scope>(1) + round_up(capacity * sizeof(u32), 16);
+    return top_bytes + round_up(capacity * sizeof(u32), 16);
   }
 
   WARPRING_HOST_DEVICE index_stack(std::byte* storage, u32 capacity) : storage_{storage}, end_{capacity} {}
@@ -57,6 +57,7 @@ class index_stack {
 
  private:
   using tagged = tagged_index<u64, 32>;
+  static constexpr std::size_t top_bytes = 16;
 
   struct chain {
     u32 first;
@@ -69,7 +70,9 @@ class index_stack {
       chain popped{static_cast<u32>(seen.index()) ^ Taken, 0};
       u32 rest = popped.first;
       for (; popped.length < wanted && rest != end_; ++popped.length) rest = below(rest);
-      if (popped.length == 0 || top().compare_exchange(seen, seen.successor(rest ^ Taken), relaxed)) return popped;
+      // Where the CAS changes nothing, it proves that an empty list was not a stale one.
+      if (top().compare_exchange(seen, popped.length == 0 ? seen : seen.successor(rest ^ Taken), relaxed))
+        return popped;
     }
   }
 
@@ -88,7 +91,7 @@ class index_stack {
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE auto link(u32 index) const {
-    return atomic_at<Machine, Scope>(reinterpret_cast<u32*>(storage_ + hot_bytes<Scope>(1))[index]);
+    return atomic_at<Machine, Scope>(reinterpret_cast<u32*>(storage_ + top_bytes)[index]);
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE u32 below(u32 index) const { return link(index).load(relaxed) ^ (index + 1); }

@@ -32,12 +32,14 @@ class index_ring {
     const u64 fresh = by_leader(group, [&] { return issue(demand.total); }) + demand.before;
     const bool is_fresh = wanted && fresh < capacity_;
     if (is_fresh) index = static_cast<u32>(fresh);
-    return freed().take(group, &index, wanted && !is_fresh) == status::ok && wanted;
+    return !freed().take(group, &index, wanted && !is_fresh).unserved && wanted;
   }
 
   template <class Group>
   WARPRING_HOST_DEVICE void free(const Group& group, u32 index, bool wanted) const {
-    freed().put(group, &index, wanted);
+    const tally demand = group.ballot(wanted);
+    if (demand.total == 0) return;
+    freed().put(group, demand, by_leader(group, [&] { return freed().put_positions(demand.total); }), &index, wanted);
   }
 
  private:
@@ -55,7 +57,9 @@ class index_ring {
   [[nodiscard]] WARPRING_HOST_DEVICE auto all_issued() const {
     return atomic_at<Machine, Scope>(hot_word<Scope>(storage_, 1));
   }
-  [[nodiscard]] WARPRING_HOST_DEVICE core freed() const { return {storage_ + hot_bytes<Scope>(2), capacity_}; }
+  [[nodiscard]] WARPRING_HOST_DEVICE core freed() const {
+    return {storage_ + hot_bytes<Scope>(2), core::shift_for(capacity_)};
+  }
 
   std::byte* storage_;
   u32 capacity_;

@@ -38,7 +38,8 @@ class cycle_algorithm {
   }
 
   cycle_algorithm() = default;
-  WARPRING_HOST_DEVICE cycle_algorithm(std::byte* storage, u32 capacity) : storage_{storage}, capacity_{capacity} {}
+  WARPRING_HOST_DEVICE cycle_algorithm(std::byte* storage, u32 capacity)
+      : storage_{storage}, capacity_{capacity}, shift_{core::shift_for(capacity)} {}
 
   [[nodiscard]] WARPRING_HOST_DEVICE std::byte* storage() const { return storage_; }
   [[nodiscard]] WARPRING_HOST_DEVICE u32 capacity() const { return capacity_; }
@@ -112,30 +113,38 @@ class cycle_algorithm {
     status refusal;  ///< For those beyond `count`.
   };
 
+  struct entry {
+    u64 first_position;
+    admission places;
+  };
+
   template <class Group>
   WARPRING_HOST_DEVICE status step(pushing /*side*/, const Group& group, const T* item, bool wanted) const {
     const tally demand = group.ballot(wanted);
     if (demand.total == 0) return status::ok;
-    const admission got = by_leader(group, [&] { return admit(demand.total); });
+    const auto [first, got] = by_leader(group, [&] {
+      const admission places = admit(demand.total);
+      return entry{places.count != 0 ? ring().put_positions(places.count) : 0, places};
+    });
+    if (got.count == 0) return got.refusal;
+
     const bool admitted = wanted && demand.before < got.count;
-    const bool entered = ring().put(group, item, admitted);
-    const u32 turned_away = group.ballot(!entered).total;
-    if (turned_away != 0) give_back(group, turned_away, true);
+    const auto put = ring().put(group, {demand.before, got.count}, first, item, admitted);
+    if (put.served != got.count) give_back(group, got.count - put.served, true);
     if (!admitted) return got.refusal;
-    return entered ? status::ok : status::closed;
+    return put.unserved ? status::closed : status::ok;
   }
 
   template <class Group>
   WARPRING_HOST_DEVICE status step(popping /*side*/, const Group& group, T* out, bool wanted) const {
-    const status result = ring().take(group, out, wanted);
-    const u32 taken = group.ballot(wanted && result == status::ok).total;
-    give_back(group, taken, group.ballot(result == status::closed).total != 0);
-    return result;
+    const auto taken = ring().take(group, out, wanted);
+    give_back(group, taken.served, taken.refusal == status::closed);
+    return taken.unserved ? taken.refusal : status::ok;
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE admission admit(u32 wanted) const {
     const bool was_crowded = crowded().load(relaxed) != 0;
-    u64 held = was_crowded ? places().load(relaxed) : 0;
+    u64 held = was_crowded ? places().fetch_add(0, relaxed) : 0;  // A load could be stale, and `full` untrue.
     u32 admitted = room_in(held, wanted);
     if (const u32 asked = admitted; asked > 0) {
       held = places().fetch_add(asked, relaxed);
@@ -179,10 +188,11 @@ class cycle_algorithm {
   [[nodiscard]] WARPRING_HOST_DEVICE auto places() const { return own_word(0); }
   [[nodiscard]] WARPRING_HOST_DEVICE auto crowded() const { return own_word(1); }
   [[nodiscard]] WARPRING_HOST_DEVICE auto farewell() const { return own_word(2); }
-  [[nodiscard]] WARPRING_HOST_DEVICE core ring() const { return {storage_ + own_bytes, capacity_}; }
+  [[nodiscard]] WARPRING_HOST_DEVICE core ring() const { return {storage_ + own_bytes, shift_}; }
 
   std::byte* storage_;
   u32 capacity_;
+  u32 shift_;
 };
 
 }  // namespace detail

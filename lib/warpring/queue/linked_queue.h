@@ -80,17 +80,9 @@ class linked_algorithm {
     return one_at_a_time(group, items, count, [&](Item* item, bool wanted) { return step(side, group, item, wanted); });
   }
 
-  /// A step serves its members in rank order.
   template <class Side, class Group, class Item>
   WARPRING_HOST_DEVICE bulk_result transfer_run(Side side, const Group& group, Item* items, std::size_t count) const {
-    for (std::size_t done = 0; done < count;) {
-      const bool wanted = done + group.rank() < count;
-      const status result = step(side, group, items + (wanted ? done + group.rank() : 0), wanted);
-      const u32 served = group.ballot(wanted && result == status::ok).total;
-      if (served == 0) return {done, group.broadcast(result)};
-      done += served;
-    }
-    return {count, status::ok};
+    return in_rank_order(group, items, count, [&](Item* item, bool wanted) { return step(side, group, item, wanted); });
   }
 
  private:

@@ -39,20 +39,40 @@ class cycle_core {
     return hot_bytes<Scope>(3) + slots_type::bytes(shift_for(capacity));
   }
 
-  WARPRING_HOST_DEVICE cycle_core(std::byte* storage, u32 capacity) : storage_{storage}, shift_{shift_for(capacity)} {}
+  /// 2^shift slots: at least twice the capacity, so that most are vacant; and enough that cycles pass slowly.
+  WARPRING_HOST_DEVICE static constexpr u32 shift_for(u32 capacity) {
+    constexpr u32 least = tuned<Machine>(Scope == cuda::thread_scope_block ? 5 : 10, 1);
+    return larger(static_cast<u32>(cuda::std::bit_width(capacity - 1)) + 1, least);
+  }
 
-  /// Returns false to a member that wanted to put, but found the ring closed.
+  WARPRING_HOST_DEVICE cycle_core(std::byte* storage, u32 shift) : storage_{storage}, shift_{shift} {}
+
+  /// What a group's put or take came to.
+  struct outcome {
+    bool unserved;   ///< This member wanted, and was refused.
+    u32 served;      ///< In the whole group.
+    status refusal;  ///< Why any member was refused; `ok` if none was.
+  };
+
+  /// The first of `count` positions, for a group's leader to pass to `put`.
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 put_positions(u32 count, bool catch_up = false) const {
+    if (catch_up) tail().fetch_max(number(head().load(relaxed)), relaxed);
+    return tail().fetch_add(count, relaxed);
+  }
+
+  /// `demand` counts the members that want to put. They are refused only if the ring is closed.
   template <class Group>
-  WARPRING_HOST_DEVICE bool put(const Group& group, const T* item, bool wanted) const {
-    for (u32 attempt = 0;; ++attempt) {
-      const tally demand = group.ballot(wanted);
-      if (demand.total == 0) return true;
-      if (attempt == fetch_add_attempts) return !wanted || put_beyond_tail(*item);
-
-      const u64 first = by_leader(group, [&] { return put_positions(demand.total, attempt > 0); });
-      if (sealed(first)) return !wanted;
-      wanted = wanted && !try_fill(first + demand.before, *item);
+  WARPRING_HOST_DEVICE outcome put(const Group& group, tally demand, u64 first, const T* item, bool wanted) const {
+    const u32 asked = demand.total;
+    for (u32 attempt = 1; !sealed(first); ++attempt) {
+      const bool last = attempt > fetch_add_attempts;
+      wanted = wanted && !(last ? put_beyond_tail(*item) : try_fill(first + demand.before, *item, false));
+      demand = group.ballot(wanted);
+      if (demand.total == 0) return {false, asked, status::ok};
+      if (last) break;
+      if (attempt < fetch_add_attempts) first = by_leader(group, [&] { return put_positions(demand.total, true); });
     }
+    return {wanted, asked - demand.total, status::closed};
   }
 
   /// One position for each member, at most. Returns `ok`, `empty` or `closed`; or `skipped` to a member that got
@@ -73,16 +93,17 @@ class cycle_core {
     return slots().visit(mine, *out, stay) ? status::ok : status::skipped;
   }
 
-  /// Returns `ok`, `empty` or `closed` to a member that wanted an item.
   template <class Group>
-  WARPRING_HOST_DEVICE status take(const Group& group, T* out, bool wanted) const {
-    for (bool again = false;; again = true) {
-      const tally demand = group.ballot(wanted);
-      if (demand.total == 0) return status::ok;
+  WARPRING_HOST_DEVICE outcome take(const Group& group, T* out, bool wanted) const {
+    tally demand = group.ballot(wanted);
+    const u32 asked = demand.total;
+    for (bool again = false; demand.total != 0; again = true) {
       const status result = take_once(group, demand, out, wanted, again);
-      if (result == status::empty || result == status::closed) return wanted ? result : status::ok;
+      if (result == status::empty || result == status::closed) return {wanted, asked - demand.total, result};
       wanted = wanted && result != status::ok;
+      demand = group.ballot(wanted);
     }
+    return {false, asked, status::ok};
   }
 
   /// Puts the first of `count` items, at most one for each member, and returns how many it has dealt with. They
@@ -93,7 +114,8 @@ class cycle_core {
     const u64 mine = first + group.rank();
     const bool fillable = !sealed(first) && group.rank() < count && slots().looks_fillable(mine);
     const tally places = group.ballot(fillable);
-    const bool left_over = fillable ? !try_fill(mine, items[places.before]) : places.total == 0 && group.rank() == 0;
+    const bool left_over =
+        fillable ? !try_fill(mine, items[places.before], false) : places.total == 0 && group.rank() == 0;
     refused = left_over && !put_beyond_tail(items[places.before]);
     return places.total == 0 ? 1 : places.total;
   }
@@ -115,13 +137,6 @@ class cycle_core {
   static constexpr u32 eager_polls = tuned<Machine>(4, 0);
   static constexpr i64 plenty = tuned<Machine>(2048, 2);
 
-  /// At least twice the capacity, so that most slots are vacant; and enough that cycles pass slowly.
-  WARPRING_HOST_DEVICE static constexpr u32 shift_for(u32 capacity) {
-    constexpr u32 least = tuned<Machine>(Scope == cuda::thread_scope_block ? 5 : 10, 1);
-    const auto shift = static_cast<u32>(cuda::std::bit_width(capacity - 1)) + 1;
-    return shift < least ? least : shift;
-  }
-
   WARPRING_HOST_DEVICE static bool sealed(u64 counter) { return (counter & seal) != 0; }
   WARPRING_HOST_DEVICE static u64 number(u64 counter) { return counter & ~seal; }
 
@@ -140,13 +155,8 @@ class cycle_core {
 
   [[nodiscard]] WARPRING_HOST_DEVICE slots_type slots() const { return {storage_ + hot_bytes<Scope>(3), shift_}; }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE u64 put_positions(u32 count, bool catch_up) const {
-    if (catch_up) tail().fetch_max(number(head().load(relaxed)), relaxed);
-    return tail().fetch_add(count, relaxed);
-  }
-
-  [[nodiscard]] WARPRING_HOST_DEVICE bool try_fill(u64 position, const T& item) const {
-    return slots().try_fill(position, item, [&] { return number(head().fetch_add(0, relaxed)) > position; });
+  [[nodiscard]] WARPRING_HOST_DEVICE bool try_fill(u64 position, const T& item, bool revocable) const {
+    return slots().try_fill(position, item, revocable, [&] { return number(head().fetch_add(0, relaxed)) > position; });
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE bool put_beyond_tail(const T& item) const {
@@ -154,7 +164,7 @@ class cycle_core {
       const u64 end = tail().fetch_add(0, relaxed);
       if (sealed(end)) return false;
       position = larger(position, larger(end, number(head().load(relaxed))));
-      if (!try_fill(position, item)) continue;
+      if (!try_fill(position, item, true)) continue;
       // If the ring has closed meanwhile, no consumer need ever come this far. But one may have.
       return !sealed(tail().fetch_max(position + 1, relaxed)) || !slots().take_back(position);
     }

@@ -19,8 +19,8 @@ namespace warpring::detail {
 
 template <class T, cuda::thread_scope Scope, class Machine>
 class cycle_slots {
-  /// A small item shares the slot's word, and comes and goes with one CAS. A larger one has a cell of its own,
-  /// and the slot is `busy` while the cell is written or read.
+  /// A small item shares the slot's word, and comes with one CAS. A larger one has a cell of its own, and the slot
+  /// is `busy` while the cell is written. An item whose slot is both full and busy may yet be taken back.
   static constexpr bool fused = sizeof(T) <= sizeof(u32);
   using word_type = std::conditional_t<fused, u64, u32>;
   using cell_type = cell<sizeof(T)>;
@@ -29,6 +29,7 @@ class cycle_slots {
   static constexpr u32 busy = 2;
   static constexpr u32 passed = 4;
   static constexpr u32 one_cycle = 8;
+  static constexpr word_type kept_when_vacant = ~(full | busy);  // Its 32 bits leave out a fused item.
 
  public:
   static constexpr u32 cycle_bits = 29;
@@ -49,19 +50,21 @@ class cycle_slots {
 
   /// `consumer_is_out()` says whether the consumer of `position` has its ticket, by the latest value of the head.
   template <class Ask>
-  [[nodiscard]] WARPRING_HOST_DEVICE bool try_fill(u64 position, const T& item, Ask consumer_is_out) const {
+  [[nodiscard]] WARPRING_HOST_DEVICE bool try_fill(u64 position, const T& item, bool revocable,
+                                                   Ask consumer_is_out) const {
     const u32 cycle = cycle_of(position);
+    const u32 filled = cycle | full | (revocable ? busy : 0);
+    const auto slot = word(position);
     // Usually the last cycle's consumer has left the slot clean, and guessing so saves a load.
     for (word_type seen = cycle - one_cycle;;) {
       if (!fillable(seen, position) || ((seen & passed) != 0 && consumer_is_out())) return false;
       if constexpr (fused) {
-        const u64 filled = u64{to_bits<u32>(item)} << 32 | cycle | full;
-        if (word(position).compare_exchange_weak(seen, filled, release, relaxed)) return true;  // (1) Pairs with (2).
-      } else if (word(position).compare_exchange_weak(seen, cycle | busy, acquire, relaxed)) {  // (3) Pairs with (6).
+        const u64 with_item = u64{to_bits<u32>(item)} << 32 | filled;
+        if (slot.compare_exchange_weak(seen, with_item, release, relaxed)) return true;  // (1) Pairs with (4).
+      } else if (slot.compare_exchange_weak(seen, cycle | busy, acquire, relaxed)) {     // (2) Pairs with (5).
         Machine::write(item_cell(position), to_bits<cell_type>(item));
         seen = cycle | busy;
-        const auto slot = word(position);
-        if (slot.compare_exchange_strong(seen, cycle | full, release, relaxed)) return true;  // (4) Pairs with (5).
+        if (slot.compare_exchange_strong(seen, filled, release, relaxed)) return true;  // (3) Pairs with (4).
         vacate(position);
         return false;
       }
@@ -73,10 +76,16 @@ class cycle_slots {
   [[nodiscard]] WARPRING_HOST_DEVICE bool visit(u64 position, T& out, Stay stay) const {
     const u32 cycle = cycle_of(position);
     for (u32 polls = 0;; ++polls) {
-      word_type seen = word(position).load(relaxed);
+      word_type seen = word(position).load(acquire);  // (4) Pairs with (1) and (3): the item, and all before it.
       if (holds_item(seen, position)) {
-        if (try_remove(position, seen, cuda::std::addressof(out))) return true;
-        continue;
+        if ((seen & busy) != 0 && !word(position).compare_exchange_weak(seen, seen ^ busy, relaxed)) continue;
+        if constexpr (fused) {
+          from_bits(static_cast<u32>(seen >> 32), out);
+        } else {
+          from_bits(Machine::read(item_cell(position)), out);
+        }
+        vacate(position);
+        return true;
       }
       const i32 lag = lag_of(seen, position);
       if (lag < 0 || (lag == 0 && (seen & busy) == 0)) return false;
@@ -88,13 +97,12 @@ class cycle_slots {
     }
   }
 
-  /// For the producer that filled `position`. Returns false if the consumer has got the item.
+  /// For the producer that filled `position` revocably. Returns false if the consumer has got the item.
   [[nodiscard]] WARPRING_HOST_DEVICE bool take_back(u64 position) const {
-    for (;;) {
-      const word_type seen = word(position).load(relaxed);
-      if (!holds_item(seen, position)) return false;
-      if (try_remove(position, seen, nullptr)) return true;
+    for (word_type seen = word(position).load(relaxed); holds_item(seen, position) && (seen & busy) != 0;) {
+      if (word(position).compare_exchange_weak(seen, seen & kept_when_vacant, relaxed)) return true;
     }
+    return false;
   }
 
   /// Leaves the slot as the consumer one cycle before `position` would, in a ring that is not in use.
@@ -103,22 +111,13 @@ class cycle_slots {
   }
 
  private:
-  [[nodiscard]] WARPRING_HOST_DEVICE bool try_remove(u64 position, word_type seen, T* out) const {
-    const auto slot = word(position);
-    const word_type vacant = static_cast<u32>(seen) & ~full;
-    if constexpr (fused) {
-      if (!slot.compare_exchange_weak(seen, vacant, acquire, relaxed)) return false;  // (2) Pairs with (1).
-      if (out != nullptr) from_bits(static_cast<u32>(seen >> 32), *out);
-    } else {
-      if (!slot.compare_exchange_weak(seen, vacant | busy, acquire, relaxed)) return false;  // (5) Pairs with (4).
-      if (out != nullptr) from_bits(Machine::read(item_cell(position)), *out);
-      vacate(position);
-    }
-    return true;
-  }
-
+  /// Nobody needs the result, so the caller does not wait for it.
   WARPRING_HOST_DEVICE void vacate(u64 position) const {
-    word(position).fetch_and(~word_type{busy}, release);  // (6) Pairs with (3): the cell is no longer in use.
+    if constexpr (fused) {
+      word(position).fetch_and(kept_when_vacant, relaxed);
+    } else {
+      word(position).fetch_and(kept_when_vacant, release);  // (5) Pairs with (2): the cell is no longer in use.
+    }
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE u32 cycle_of(u64 position) const {

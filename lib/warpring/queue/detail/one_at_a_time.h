@@ -21,4 +21,17 @@ WARPRING_HOST_DEVICE bulk_result one_at_a_time(const Group& group, Item* items, 
   }
 }
 
+/// An algorithm's `transfer_run`, from a `step` that serves the members in rank order.
+template <class Group, class Item, class Step>
+WARPRING_HOST_DEVICE bulk_result in_rank_order(const Group& group, Item* items, std::size_t count, Step step) {
+  for (std::size_t done = 0; done < count;) {
+    const bool wanted = done + group.rank() < count;
+    const status result = step(items + (wanted ? done + group.rank() : 0), wanted);
+    const u32 served = group.ballot(wanted && result == status::ok).total;
+    if (served == 0) return {done, group.broadcast(result)};
+    done += served;
+  }
+  return {count, status::ok};
+}
+
 }  // namespace warpring::detail

@@ -1,0 +1,159 @@
+// The slots of a packed_ring. Each position is claimed once, by a CAS that brings the item along.
+//
+// Position p uses slot p mod 2^shift. A slot's word holds the lap of its last claim, and the item if that has up to
+// four bytes. Nobody clears a slot: a reader copies the item, and the lap tells whether the copy is the one it wanted.
+//
+// A larger item lies in a cell, which the slot's word names. Each slot always owns one cell, and there are `capacity`
+// spare ones on a free list. A push writes a spare, trades it for the slot's cell with the CAS, and puts that one on
+// the list. A slow reader may thus copy a cell that is being written anew. As in a sequence lock, the cell's words are
+// atomic, and the reader looks at the slot again afterwards.
+#pragma once
+
+#include <warpring/pool/free_list.h>
+#include <warpring/queue/detail/packed_state.h>
+
+#include <cuda/std/bit>
+
+namespace warpring::detail {
+
+template <class T, cuda::thread_scope Scope, class Machine>
+class packed_slots {
+  using spare_list = index_stack<Scope, Machine>;
+  using piece = std::conditional_t<sizeof(T) % sizeof(u64) == 0, u64, u32>;
+  static constexpr std::size_t pieces = (sizeof(T) + sizeof(piece) - 1) / sizeof(piece);
+
+ public:
+  static constexpr bool fused = sizeof(T) <= sizeof(u32);
+
+  struct copy {
+    piece words[pieces];
+  };
+
+  /// What a push brings to its slot.
+  struct parcel {
+    bool ready;
+    u32 content;  ///< The item, or its cell.
+    u32 spare;
+  };
+
+  WARPRING_HOST_DEVICE static constexpr std::size_t state_bytes(u32 capacity) {
+    return word_bytes(capacity) + (fused ? 0 : spare_list::bytes(capacity) + round_up(capacity * sizeof(u32), 16));
+  }
+
+  WARPRING_HOST_DEVICE static constexpr std::size_t bytes(u32 capacity) {
+    const std::size_t cells = (std::size_t{1} << shift_for(capacity)) + capacity;
+    return state_bytes(capacity) + (fused ? 0 : round_up(cells * sizeof(copy), 16));
+  }
+
+  WARPRING_HOST_DEVICE packed_slots(std::byte* storage, u32 capacity) : storage_{storage}, capacity_{capacity} {}
+
+  /// More than the capacity, so that an overwrite can claim its slot while the oldest item is still there.
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 count() const { return 1U << shift_for(capacity_); }
+
+  /// The parcel is not ready if other pushes hold all the spare cells.
+  template <class Group>
+  [[nodiscard]] WARPRING_HOST_DEVICE parcel pack(const Group& group, const T* item, bool wanted) const {
+    if constexpr (fused) {
+      return {wanted, wanted ? to_bits<u32>(*item) : 0, 0};
+    } else {
+      u32 spare = 0;
+      if (!spares().allocate(group, spare, wanted)) return {};
+      const u32 cell = Machine::read(spare_cell(spare)) ^ (count() + spare);
+      const auto bits = to_bits<copy>(*item);
+      Machine::fence(release, Scope);  // (1) Pairs with (2): who sees these words sees that the cell has left its slot.
+      for (std::size_t i = 0; i < pieces; ++i) cell_word(cell, i).store(bits.words[i], relaxed);
+      return {true, cell, spare};
+    }
+  }
+
+  /// Returns the spare, whichever cell it is by now.
+  template <class Group>
+  WARPRING_HOST_DEVICE void discard(const Group& group, const parcel& used) const {
+    if constexpr (!fused) {
+      if (used.ready) Machine::write(spare_cell(used.spare), used.content ^ (count() + used.spare));
+      spares().free(group, used.spare, used.ready);
+    }
+  }
+
+  /// Returns false if another push has claimed the position. The head must have passed the slot's last item. A lap that
+  /// is neither the position's nor the one before is stale or a later one, and `passed()` asks the tail which.
+  template <class Passed>
+  [[nodiscard]] WARPRING_HOST_DEVICE bool try_claim(u64 position, parcel& mine, Passed passed) const {
+    const auto slot = word(position);
+    const u64 claim = u64{mine.content ^ own_cell(position)} << 32 | lap_of(position);
+    for (u64 seen = slot.load(relaxed); static_cast<u32>(seen) != lap_of(position);) {
+      if (static_cast<u32>(seen) != lap_of(position - count())) {
+        if (passed()) return false;
+        seen = slot.load(relaxed);
+        continue;
+      }
+      if (!slot.compare_exchange_weak(seen, claim, release, relaxed)) continue;  // (3) Pairs with (4) and (5).
+      mine.content = content_of(seen, position);
+      if constexpr (!fused) Machine::fence(acquire, Scope);  // (5) Pairs with (3): the cell's old words come first.
+      return true;
+    }
+    return false;
+  }
+
+  /// Returns whether `out` is the whole item at this position. It is not once the slot has moved on.
+  [[nodiscard]] WARPRING_HOST_DEVICE bool try_read(u64 position, copy& out) const {
+    const u64 seen = word(position).load(acquire);  // (4) Pairs with (3).
+    if (static_cast<u32>(seen) != lap_of(position)) return false;
+    if constexpr (fused) {
+      out.words[0] = content_of(seen, position);
+      return true;
+    } else {
+      for (std::size_t i = 0; i < pieces; ++i) out.words[i] = cell_word(content_of(seen, position), i).load(relaxed);
+      Machine::fence(acquire, Scope);  // (2) Pairs with (1).
+      return word(position).load(relaxed) == seen;
+    }
+  }
+
+  /// Leaves the slot as it would be one lap before `position`, in a new ring.
+  WARPRING_HOST_DEVICE void prepare(u64 position) const { word(position).store(lap_of(position - count()), relaxed); }
+
+ private:
+  WARPRING_HOST_DEVICE static constexpr u32 shift_for(u32 capacity) {
+    return static_cast<u32>(cuda::std::bit_width(capacity));
+  }
+
+  WARPRING_HOST_DEVICE static constexpr std::size_t word_bytes(u32 capacity) {
+    return sizeof(u64) << shift_for(capacity);
+  }
+
+  /// Counted from 1, and scaled so that it wraps when the position does, or sooner.
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 lap_of(u64 position) const {
+    constexpr u32 spare_bits = packed_state::head::bits - 32;
+    return static_cast<u32>(((position | (count() - 1)) + 1) >> smaller(shift_for(capacity_), spare_bits));
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 index(u64 position) const {
+    return static_cast<u32>(position) & (count() - 1);
+  }
+
+  // Cells are stored as differences from those of a new ring, which is then all zeros.
+
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 own_cell(u64 position) const { return fused ? 0 : index(position); }
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 content_of(u64 seen, u64 position) const {
+    return static_cast<u32>(seen >> 32) ^ own_cell(position);
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE auto word(u64 position) const {
+    return atomic_at<Machine, Scope>(reinterpret_cast<u64*>(storage_)[index(position)]);
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE spare_list spares() const { return {storage_ + word_bytes(capacity_), capacity_}; }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE u32& spare_cell(u32 spare) const {
+    return reinterpret_cast<u32*>(storage_ + word_bytes(capacity_) + spare_list::bytes(capacity_))[spare];
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE auto cell_word(u32 cell, std::size_t i) const {
+    return atomic_at<Machine, Scope>(reinterpret_cast<copy*>(storage_ + state_bytes(capacity_))[cell].words[i]);
+  }
+
+  std::byte* storage_;
+  u32 capacity_;
+};
+
+}  // namespace warpring::detail

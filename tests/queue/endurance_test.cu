@@ -1,0 +1,63 @@
+// A whole GPU against a tiny ring, and billions of refusals.
+#include "tests/queue/every_variant.cuh"
+
+using namespace warpring;
+using namespace warpring::testing;
+
+namespace {
+
+constexpr unsigned crowd_blocks = 1024;
+constexpr unsigned crowd_threads = crowd_blocks * 256;
+
+template <class Ref>
+__global__ void try_both(Ref queue, int rounds, reply* pushes, reply* pops) {
+  for (int round = 0; round < rounds; ++round) {
+    const int at = thread_index() * rounds + round;
+    pushes[at] = {queue.try_push(at), at};
+    pops[at].result = queue.try_pop(pops[at].item);
+  }
+}
+
+template <class Ref>
+__global__ void be_refused(Ref queue, status refusal, int rounds, int* surprises) {
+  for (int round = 0, item = 0; round < rounds; ++round) {
+    if ((refusal == status::full ? queue.try_push(item) : queue.try_pop(item)) != refusal) atomicAdd(surprises, 1);
+  }
+}
+
+template <class Ref>
+std::vector<std::byte> state_of(cudaStream_t stream, Ref queue) {
+  const auto& algorithm = detail::access::algorithm(queue);
+  std::vector<std::byte> bytes(algorithm.state_bytes(algorithm.capacity()));
+  WARPRING_CUDA(cudaMemcpyAsync(bytes.data(), algorithm.storage(), bytes.size(), cudaMemcpyDefault, stream));
+  WARPRING_CUDA(cudaStreamSynchronize(stream));
+  return bytes;
+}
+
+}  // namespace
+
+VARIANT_GPU_TEST("262,144 threads share a capacity of 1, which is then still exactly 1") {
+  constexpr int rounds = 4;
+  Queue queue{stream, 1};
+  const auto pushes = array<reply>(std::size_t{crowd_threads} * rounds);
+  const auto pops = array<reply>(pushes.size());
+  launch({crowd_blocks, 256}, try_both<Ref>, queue.ref(), rounds, pushes.data(), pops.data());
+  CHECK(count(pushes.read(), status::ok) > 0);
+  CHECK((items_of(pops.read()) == items_of(pushes.read())));
+  CHECK(queue.push(stream, numbers(2)) == bulk_result{1, status::full});
+  CHECK(drain(stream, queue) == numbers(1));
+}
+
+VARIANT_GPU_TEST("two billion refusals on each side leave the queue, byte for byte, as the first few did") {
+  Queue queue{stream, 100};
+  const auto surprises = array<int>(1);
+  for (const status refusal : {status::empty, status::full}) {
+    if (refusal == status::full) REQUIRE(queue.push(stream, numbers(100)).count == 100);
+    launch({crowd_blocks, 256}, be_refused<Ref>, queue.ref(), refusal, 1, surprises.data());
+    const std::vector<std::byte> before = state_of(stream, queue.ref());
+    launch({crowd_blocks, 256}, be_refused<Ref>, queue.ref(), refusal, under_sanitizer() ? 2 : 8192, surprises.data());
+    CHECK((state_of(stream, queue.ref()) == before));
+  }
+  CHECK(surprises.read().front() == 0);
+  CHECK(drain(stream, queue) == numbers(100));
+}
