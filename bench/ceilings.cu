@@ -60,10 +60,10 @@ __global__ void fill(u64* words) {
   words[index] = pattern(index);
 }
 
-__global__ void count_wrong(const u64* words, u64* wrong) {
-  const std::size_t index = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (words[index] != pattern(index)) word_ref{*wrong}.fetch_add(1, relaxed);
-}
+struct has_pattern {
+  __device__ bool operator()(u32 index) const { return words[index] == pattern(index); }
+  const u64* words;
+};
 
 /// Bytes read plus bytes written, on arrays far larger than the cache.
 void device_copy(benchmark::State& state) {
@@ -73,15 +73,11 @@ void device_copy(benchmark::State& state) {
   const support::stream stream;
   const support::device_array<u64> from{stream, count};
   const support::device_array<u64> to{stream, count};
-  const support::device_array<u64> wrong{stream, 1};
   support::launch(stream, shape, fill, from.data());
   measure(
       state, stream, [&] { to.zero(); },
       [&] { WARPRING_CUDA(cudaMemcpyAsync(to.data(), from.data(), bytes, cudaMemcpyDeviceToDevice, stream)); },
-      [&] {
-        support::launch(stream, shape, count_wrong, to.data(), wrong.data());
-        return wrong.read().front() == 0;
-      });
+      [&] { return all_right(stream, count, has_pattern{to.data()}); });
   state.SetBytesProcessed(state.iterations() * 2 * static_cast<std::int64_t>(bytes));
 }
 

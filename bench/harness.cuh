@@ -26,6 +26,14 @@ inline support::launch_shape grid_of(u32 threads) {
   return {(threads + block_threads - 1) / block_threads, std::min(threads, block_threads)};
 }
 
+__host__ __device__ inline u32 mix(u32 x) {
+  x *= 0x9E3779B1;
+  x = (x ^ x >> 15) * 0x85EBCA6B;
+  return x ^ x >> 13;
+}
+
+__device__ inline u32 thread_number() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
 template <class Kernel>
 void report_registers(benchmark::State& state, Kernel kernel) {
   cudaFuncAttributes attributes{};
@@ -59,6 +67,19 @@ void measure(benchmark::State& state, cudaStream_t stream, Prepare prepare, Run 
   };
   seconds_of_one_run();
   while (state.KeepRunning()) state.SetIterationTime(seconds_of_one_run());
+}
+
+template <class IsRight>
+__global__ void count_wrong(u32 count, IsRight is_right, u32* wrong) {
+  if (thread_number() < count && !is_right(thread_number())) atomicAdd(wrong, 1);
+}
+
+/// Whether the device function `is_right(i)` holds for every i below `count`.
+template <class IsRight>
+bool all_right(cudaStream_t stream, u32 count, IsRight is_right) {
+  const support::device_array<u32> wrong{stream, 1};
+  support::launch(stream, grid_of(count), count_wrong<IsRight>, count, is_right, wrong.data());
+  return wrong.read().front() == 0;
 }
 
 /// Registers `body(state)` under `name`.

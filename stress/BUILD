@@ -30,6 +30,7 @@ BLOCKS = [
     "bump_pool",
     "index_pool",
     "free_list",
+    "packed_bank",
 ]
 
 # The runs of each scheduler in a test. The counter and the bump pool say nothing of progress.

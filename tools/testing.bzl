@@ -4,9 +4,9 @@ load("@warpring_cuda//:toolkit.bzl", "LOCAL_GPUS")
 load("//tools:batch.bzl", "batched")
 load("//tools/cuda:defs.bzl", "cuda_binary")
 
-def host_test(name, deps = [], size = "small", **kwargs):
+def host_test(name, deps = [], size = "small", copts = [], **kwargs):
     """A Catch2 test for the host compiler. It links no CUDA runtime."""
-    batched(native.cc_test, name = name, size = size, copts = ["-O1"], deps = deps + ["@warpring_catch2//:catch2"], **kwargs)
+    batched(native.cc_test, name = name, size = size, copts = ["-O1"] + copts, deps = deps + ["@warpring_catch2//:catch2"], **kwargs)
 
 def gpu_run(name, binary, size = "medium", **kwargs):
     """A test that runs `binary` on a GPU.

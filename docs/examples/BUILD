@@ -1,18 +1,14 @@
 load("//tools:testing.bzl", "gpu_test", "script_test")
 
-gpu_test(
-    name = "first_queue",
-    srcs = ["first_queue.cu"],
-    catch2 = False,
-    deps = ["//:warpring"],
-)
-
-gpu_test(
-    name = "sorted_list",
-    srcs = ["sorted_list.cu"],
-    catch2 = False,
-    deps = ["//:warpring"],
-)
+[
+    gpu_test(
+        name = example.removesuffix(".cu"),
+        srcs = [example],
+        catch2 = False,
+        deps = ["//tools/support:gpu"],
+    )
+    for example in glob(["*.cu"])
+]
 
 cc_test(
     name = "host_threads",

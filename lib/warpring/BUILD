@@ -3,6 +3,7 @@ LAYERS = [
     "atomic",
     "pool",
     "queue",
+    "bank",
 ]
 
 cc_library(

@@ -5,6 +5,11 @@
 #include <warpring/atomic/packed_word.h>
 #include <warpring/atomic/tagged_index.h>
 #include <warpring/atomic/warp_counter.h>
+#include <warpring/bank/packed_bank.h>
+#include <warpring/bank/register_ring.h>
+#include <warpring/bank/ring_bank.h>
+#include <warpring/bank/shared_ring.h>
+#include <warpring/bank/staging.h>
 #include <warpring/pool/bump_pool.h>
 #include <warpring/pool/free_list.h>
 #include <warpring/pool/index_pool.h>

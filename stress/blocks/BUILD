@@ -3,10 +3,11 @@ load("//tools/cuda:defs.bzl", "cuda_library")
 
 package(default_visibility = ["//stress:__subpackages__"])
 
-# The stress suites of the building blocks: counters, marked pointers and pools.
+# The stress suites of the building blocks: counters, marked pointers, pools and packed_bank.
 batched_library(
     name = "blocks",
     srcs = [
+        "bank_suite.cc",
         "bump_suite.cc",
         "counter_suite.cc",
         "marked_suite.cc",

@@ -2,31 +2,20 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 namespace warpring::stress {
 namespace {
 
-/// Without stamps, all that is known of time is the launch and each thread's own order.
 void transcribe(const bench& setup, stamp launch, const std::vector<record>& notes, trial& result) {
   for (std::uint32_t thread = 0; thread < setup.threads(); ++thread) {
-    bool has_called = false;
     for (std::uint32_t round = 0; round < setup.rounds; ++round) {
       const record& entry = notes[thread * setup.rounds + round];
       if (entry.state == 0) continue;
       operation op = operation_of(entry, thread);
       op.kind = setup.mode == draining || round % 2 == 0 ? call::pop : call::push;
-      if (!setup.stamped) {
-        op.start = launch;
-        op.end = op.end == never ? never : launch;
-        op.follows = std::exchange(has_called, true);
-      }
+      if (!setup.stamped) unstamp(op, launch, result.calls.operations);
       result.calls.operations.push_back(op);
-      if (op.result == outcome::ok) ++result.successful;
-      if (op.result == outcome::empty) {
-        ++result.refused;
-        result.reached |= at_empty;
-      }
+      count(result, op);
     }
   }
 }

@@ -40,4 +40,10 @@ operation operation_of(const record& entry, std::uint32_t thread) {
           .end = result == outcome::pending ? never : entry.end};
 }
 
+void unstamp(operation& op, stamp launch, const std::vector<operation>& earlier) {
+  op.start = launch;
+  op.end = op.end == never ? never : launch;
+  op.follows = !earlier.empty() && earlier.back().thread == op.thread && earlier.back().start == launch;
+}
+
 }  // namespace warpring::stress

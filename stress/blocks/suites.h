@@ -1,6 +1,7 @@
 // All the suites of building blocks.
 #pragma once
 
+#include "stress/blocks/bank_suite.h"
 #include "stress/blocks/bump_suite.h"
 #include "stress/blocks/counter_suite.h"
 #include "stress/blocks/marked_suite.h"
@@ -14,7 +15,7 @@ bool enrol_suites() {
   return Executor<counter_suite>::enrol("warp_counter") && Executor<marked_suite>::enrol("marked_ptr") &&
          Executor<bump_suite>::enrol("bump_pool") &&
          Executor<pool_suite<index_pool_ref, discipline::bag>>::enrol("index_pool") &&
-         Executor<pool_suite<free_list_ref, discipline::stack>>::enrol("free_list");
+         Executor<pool_suite<free_list_ref, discipline::stack>>::enrol("free_list") && Executor<bank_suite>::enrol("packed_bank");
 }
 
 }  // namespace warpring::stress

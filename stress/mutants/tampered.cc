@@ -46,6 +46,7 @@ std::set<std::string> lines_that(bool access::* orders, const simulated_variant&
 /// Every acquire and every release, one at a time, in the first variant that has it.
 void weaken_each(std::vector<subject>& all) {
   std::vector<simulated_variant> variants = simulated_variants();
+  std::erase_if(variants, [](const simulated_variant& each) { return each.name == "packed_bank"; });  // packed_ring's.
   std::ranges::sort(variants, {}, &simulated_variant::name);
   for (const auto& [kind, orders] :
        {std::pair{"no_acquire@", &access::acquires}, std::pair{"no_release@", &access::releases}}) {

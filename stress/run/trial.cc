@@ -23,11 +23,6 @@ call kind_of(const step& made, const record& entry) {
   return made.how == manner::peek || entry.extra != 0 ? call::peek : call::pop;
 }
 
-unsigned boundary_of(const operation& op) {
-  return (op.found_full() ? at_full : 0U) | (op.found_empty() ? at_empty : 0U) |
-         (op.result == outcome::closed ? at_close : 0U) | (op.result == outcome::timeout ? at_timeout : 0U);
-}
-
 class recorder {
  public:
   recorder(const scenario& plan, arena& queue) : plan_{&plan}, queue_{&queue} {
@@ -101,10 +96,9 @@ class recorder {
 
   void add(const operation& op) {
     result_.calls.operations.push_back(op);
-    result_.reached |= boundary_of(op);
+    count(result_, op);
     pending_ = pending_ || op.result == outcome::pending;
-    if (op.kind == call::close || op.result == outcome::pending) return;
-    ++(op.result == outcome::ok ? result_.successful : result_.refused);
+    if (op.result == outcome::pending) return;
     if (op.is(call::push, outcome::ok)) ++pushed_;
     if (op.is(call::pop, outcome::ok)) ++popped_;
     if (op.may_drop()) ++most_dropped_;
@@ -129,6 +123,13 @@ std::string name_boundaries(unsigned boundaries) {
     if ((boundaries >> bit & 1) != 0) list += (list.empty() ? "" : " ") + std::string{names.at(bit)};
   }
   return list.empty() ? "none" : list;
+}
+
+void count(trial& run, const operation& op) {
+  run.reached |= (op.found_full() ? at_full : 0U) | (op.found_empty() ? at_empty : 0U) |
+                 (op.result == outcome::closed ? at_close : 0U) | (op.result == outcome::timeout ? at_timeout : 0U);
+  if (op.kind == call::close || op.result == outcome::pending) return;
+  ++(op.result == outcome::ok ? run.successful : run.refused);
 }
 
 void judge(trial& run, std::size_t search_states) {

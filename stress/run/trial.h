@@ -42,6 +42,9 @@ struct trial {
 /// "full wrap", for example.
 std::string name_boundaries(unsigned boundaries);
 
+/// Adds a call to the totals, and to the boundaries that were reached.
+void count(trial& run, const operation& op);
+
 /// Checks the history. A violation goes in front of any other failure.
 void judge(trial& run, std::size_t search_states);
 

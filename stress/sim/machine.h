@@ -1,6 +1,7 @@
 // The library's two seams, over the simulator. Every call notes the source line it is made from.
 #pragma once
 
+#include <array>
 #include <cuda/atomic>
 #include <type_traits>
 #include <utility>
@@ -165,6 +166,23 @@ struct machine {
 
   static group converged(std::uintptr_t key, site where = site::current()) {
     return group{world::current()->converge(key, where)};
+  }
+
+  template <unsigned Lanes>
+  static std::uint32_t tile_rank() {
+    return group{world::current()->span_around(Lanes)}.rank();
+  }
+
+  template <unsigned Lanes, class V>
+  static V shuffle(V value, std::uint32_t source, site where = site::current()) {
+    static thread_local std::array<const V*, most_lanes> offered{};
+    const group tile{world::current()->span_around(Lanes)};
+    const lane_id lane = world::current()->lane();
+    offered.at(lane) = &value;
+    tile.sync(where);
+    const V heard = *offered.at(lane - tile.rank() + source % Lanes);
+    tile.sync(where);
+    return heard;
   }
 
   static constexpr bool miniature = true;

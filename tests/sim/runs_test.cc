@@ -99,7 +99,7 @@ TEST_CASE("a failure is shrunk, and traced with lanes, source lines and values")
   simulated_variant broken = tickets();
   broken.tamper = [](sim::access& made) { made.releases = false; };
   const trial run = sim_subject(broken, "random").run(3, {});
-  CHECK_THAT(run.failure, ContainsSubstring("data race") && ContainsSubstring("turn_slots.h"));
+  CHECK_THAT(run.failure, ContainsSubstring("data race") && ContainsSubstring("planes.h"));
   CHECK(run.calls.operations.size() <= 3);
   CHECK_THAT(run.trace,
              Catch::Matchers::Matches(R"([^]*lane \d+ +ticket_counters.h:\d+ +\w+ queue\+\d+[^\n]* -> [^]*)"));

@@ -1,6 +1,7 @@
 # What the tests, the stress suites and the benchmarks share.
 package(default_visibility = [
     "//bench:__subpackages__",
+    "//docs:__subpackages__",
     "//stress:__subpackages__",
     "//tests:__subpackages__",
 ])

@@ -1,4 +1,4 @@
-// The one owner of every queue and pool: its memory, and who may use it.
+// The one owner of every queue, pool and bank: its memory, and who may use it.
 #pragma once
 
 #include <warpring/core/basic_ref.h>
@@ -27,27 +27,28 @@ class basic_owner {
  public:
   using ref_type = Ref;
   using value_type = typename Ref::value_type;
+  using shape_type = typename Ref::shape_type;
 
   static constexpr cuda::thread_scope scope = Ref::scope;
   static constexpr std::size_t max_capacity = Ref::max_capacity;
 
   /// In device memory, ready for work on `stream` and for work ordered after it. Its memory
   /// is freed on `stream` too, which must outlive it: see `free_on`.
-  basic_owner(stream_t stream, std::size_t capacity)
-      : basic_owner{stream, capacity, typename calls::default_resource{}} {}
+  basic_owner(stream_t stream, shape_type shape)
+      : basic_owner{stream, shape, typename calls::default_resource{}} {}
 
   template <memory_resource Resource>
-  basic_owner(stream_t stream, std::size_t capacity, Resource resource)
-      : basic_owner{buffer{stream, owned_bytes(capacity), detail::erase_resource(std::move(resource))}, capacity} {
+  basic_owner(stream_t stream, shape_type shape, Resource resource)
+      : basic_owner{buffer{stream, owned_bytes(shape), detail::erase_resource(std::move(resource))}, shape} {
     auto* left_out = reinterpret_cast<std::uint64_t*>(storage_.data() + storage_.size()) - 1;
     device_ = calls::set_up(stream, ref_, left_out);
   }
 
   /// For host threads. `resource` must outlive it.
-  basic_owner(host_t /*host*/, std::size_t capacity,
+  basic_owner(host_t /*host*/, shape_type shape,
               std::pmr::memory_resource& resource = *std::pmr::get_default_resource())
-      : basic_owner{buffer{nullptr, owned_bytes(capacity), detail::erase_resource(detail::host_resource{&resource})},
-                    capacity} {
+      : basic_owner{buffer{nullptr, owned_bytes(shape), detail::erase_resource(detail::host_resource{&resource})},
+                    shape} {
     clear(host);
   }
 
@@ -78,11 +79,13 @@ class basic_owner {
   void synchronize(stream_t stream) const { on(stream).synchronize(); }
 
  protected:
-  [[nodiscard]] detail::stream_calls<Ref> on(stream_t stream) const {
+  [[nodiscard]] detail::stream_calls<Ref> on(stream_t stream) const { return {stream, device_ref(), device_}; }
+
+  [[nodiscard]] Ref device_ref() const {
     const Ref view = ref();
     if (device_.left_out == nullptr)
       throw argument_error{"this owner is for host threads: pass warpring::host, not a stream"};
-    return {stream, view, device_};
+    return view;
   }
 
   [[nodiscard]] Ref host_ref() const {
@@ -97,10 +100,10 @@ class basic_owner {
   using calls = detail::stream_calls<Ref>;
 
   /// The ref's storage, then a word that counts the items of unreported overflows.
-  static std::size_t owned_bytes(std::size_t capacity) { return Ref::storage_bytes(capacity) + sizeof(std::uint64_t); }
+  static std::size_t owned_bytes(shape_type shape) { return Ref::storage_bytes(shape) + sizeof(std::uint64_t); }
 
-  basic_owner(buffer storage, std::size_t capacity)
-      : storage_{std::move(storage)}, ref_{storage_.data(), storage_.size(), capacity} {}
+  basic_owner(buffer storage, shape_type shape)
+      : storage_{std::move(storage)}, ref_{storage_.data(), storage_.size(), shape} {}
 
   buffer storage_;
   Ref ref_;

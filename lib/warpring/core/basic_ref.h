@@ -5,6 +5,8 @@
 //   value_type, machine, scope, max_capacity, and `alignment` if 16 is not enough
 //   storage_bytes(capacity)   and   state_bytes(capacity): the prefix that is all zero when it is new
 //   Algorithm(storage, capacity), storage(), capacity()
+//
+// A bank's has `shape()` too, and takes a `bank_shape` wherever these take a capacity.
 #pragma once
 
 #include <warpring/core/error.h>
@@ -14,16 +16,36 @@
 
 namespace warpring {
 
+/// So many rings, each of this capacity.
+struct bank_shape {
+  std::size_t rings;
+  std::size_t capacity;
+
+  friend bool operator==(const bank_shape&, const bank_shape&) = default;
+};
+
 template <class Algorithm>
 class basic_ref;
 
 namespace detail {
+
+template <class Algorithm>
+inline constexpr bool is_bank = requires(Algorithm algorithm) { algorithm.shape(); };
 
 /// The way to a ref's algorithm, for the owner and for the stress suites.
 struct access {
   template <class Algorithm>
   WARPRING_HOST_DEVICE static const Algorithm& algorithm(const basic_ref<Algorithm>& ref) {
     return ref.algorithm_;
+  }
+
+  template <class Algorithm>
+  WARPRING_HOST_DEVICE static std::size_t state_bytes(const basic_ref<Algorithm>& ref) {
+    if constexpr (is_bank<Algorithm>) {
+      return Algorithm::state_bytes(ref.algorithm_.shape());
+    } else {
+      return Algorithm::state_bytes(ref.algorithm_.capacity());
+    }
   }
 
   template <class Ref, class Algorithm>
@@ -50,31 +72,31 @@ class basic_ref {
   static constexpr std::size_t max_capacity = Algorithm::max_capacity;
   static constexpr std::size_t storage_alignment = detail::alignment_of<Algorithm>();
 
-  /// The bytes that this capacity needs: a multiple of 16.
-  [[nodiscard]] WARPRING_HOST_DEVICE static constexpr std::size_t storage_bytes(std::size_t capacity) {
-    if (capacity == 0 || capacity > max_capacity) {
-      detail::refuse("capacity", capacity, "is outside 1 to", max_capacity);
-    }
-    return Algorithm::storage_bytes(static_cast<std::uint32_t>(capacity));
+  /// What sizes it: the capacity, or a bank's `{rings, capacity}`.
+  using shape_type = std::conditional_t<detail::is_bank<Algorithm>, bank_shape, std::size_t>;
+
+  /// The bytes that this shape needs: a multiple of 16.
+  [[nodiscard]] WARPRING_HOST_DEVICE static constexpr std::size_t storage_bytes(shape_type shape) {
+    return Algorithm::storage_bytes(checked(shape));
   }
 
   /// Refers to nothing until a ref is assigned to it.
   basic_ref() = default;
 
-  /// Lays a queue or a pool over the caller's bytes, and touches none of them. Call `initialize` before first use.
+  /// Lays a queue, a pool or a bank over the caller's bytes, and touches none of them. Call `initialize` before first use.
   ///
   ///     using ring = counted_ring_ref<int, cuda::thread_scope_block>;
   ///     __shared__ alignas(ring::storage_alignment) std::byte bytes[ring::storage_bytes(64)];
   ///     const ring queue{bytes, sizeof bytes, 64};
   ///     queue.initialize(cooperative_groups::this_thread_block());
-  WARPRING_HOST_DEVICE basic_ref(void* storage, std::size_t bytes, std::size_t capacity) : algorithm_{} {
-    const std::size_t needed = storage_bytes(capacity);
+  WARPRING_HOST_DEVICE basic_ref(void* storage, std::size_t bytes, shape_type shape) : algorithm_{} {
+    const std::size_t needed = storage_bytes(shape);
     const auto address = reinterpret_cast<std::uintptr_t>(storage);
     if (bytes < needed) detail::refuse("storage size", bytes, "is below the needed", needed);
     if (address == 0 || address % storage_alignment != 0) {
       detail::refuse("storage address", address, "is null or not a multiple of", storage_alignment);
     }
-    algorithm_ = Algorithm{static_cast<std::byte*>(storage), static_cast<std::uint32_t>(capacity)};
+    algorithm_ = Algorithm{static_cast<std::byte*>(storage), checked(shape)};
   }
 
   /// Makes a queue empty and open, or all of a pool free. No call may be in progress, except members' calls that return
@@ -82,7 +104,7 @@ class basic_ref {
   template <class Group = solo_group>
   WARPRING_HOST_DEVICE void initialize(const Group& group = {}) const {
     const auto members = detail::as_group(group);
-    const std::size_t bytes = Algorithm::state_bytes(algorithm_.capacity());
+    const std::size_t bytes = detail::access::state_bytes(*this);
     constexpr std::size_t chunk_bytes = 16;
     members.sync();
     for (std::size_t at = members.rank() * chunk_bytes; at < bytes; at += members.size() * chunk_bytes) {
@@ -103,6 +125,21 @@ class basic_ref {
   }
 
   Algorithm algorithm_;
+
+ private:
+  WARPRING_HOST_DEVICE static constexpr std::uint32_t checked(std::size_t capacity) {
+    if (capacity == 0 || capacity > max_capacity) {
+      detail::refuse("capacity", capacity, "is outside 1 to", max_capacity);
+    }
+    return static_cast<std::uint32_t>(capacity);
+  }
+
+  WARPRING_HOST_DEVICE static constexpr bank_shape checked(bank_shape shape) {
+    constexpr std::size_t most_bytes = std::size_t{1} << 52;
+    const std::size_t most = most_bytes / sizeof(typename Algorithm::value_type) / checked(shape.capacity);
+    if (shape.rings == 0 || shape.rings > most) detail::refuse("ring count", shape.rings, "is outside 1 to", most);
+    return shape;
+  }
 };
 
 }  // namespace warpring

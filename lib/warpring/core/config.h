@@ -10,6 +10,15 @@
 #define WARPRING_HOST_DEVICE
 #endif
 
+/// Before a loop over an array that must stay in registers.
+#ifdef __CUDA_ARCH__
+#define WARPRING_UNROLL _Pragma("unroll")
+#define WARPRING_NO_UNROLL _Pragma("unroll 1")
+#else
+#define WARPRING_UNROLL
+#define WARPRING_NO_UNROLL
+#endif
+
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 750
 #error "warpring needs sm_75 or later: compile with -arch=sm_75 or above"
 #endif

@@ -19,6 +19,11 @@ __device__ inline u32 lane_id() {
 /// A mask of lanes 0 to `count` - 1, or of all 32 if `count` is larger.
 __device__ inline u32 first_lanes(u32 count) { return count >= warp_lanes ? ~0U : (1U << count) - 1; }
 
+template <unsigned Lanes>
+__device__ u32 tile_mask() {
+  return Lanes == warp_lanes ? ~0U : first_lanes(Lanes) << (lane_id() & ~(Lanes - 1));
+}
+
 __device__ inline u32 count_lanes(u32 mask) { return static_cast<u32>(__popc(mask)); }
 
 /// Passes a trivial value through `shuffle`, 32 bits at a time.
@@ -199,7 +204,7 @@ struct group_adapter<cooperative_groups::thread_block_tile<Size, Parent>> {
     if constexpr (Size > warp_lanes) {
       return wide_tile_group{tile};
     } else {
-      return lane_group{first_lanes(Size) << (lane_id() & ~(Size - 1))};
+      return lane_group{tile_mask<Size>()};
     }
   }
 };

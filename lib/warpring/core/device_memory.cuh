@@ -43,6 +43,18 @@ inline bool device_can_reach(const void* address) {
   return attributes.devicePointer != nullptr;
 }
 
+inline void require_reach(const void* address, const char* what) {
+  if (address == nullptr || !device_can_reach(address)) {
+    throw argument_error{std::string{what} + " must be in device or pinned memory"};
+  }
+}
+
+/// Between any two kinds of memory. Waits for the stream.
+inline void copy(cudaStream_t stream, void* to, const void* from, std::size_t bytes) {
+  check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "cudaMemcpyAsync");
+  check_cuda(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
+}
+
 }  // namespace detail
 
 /// Whether read-modify-writes are atomic between the host and the current device. Over PCIe they are not.
@@ -92,4 +104,31 @@ struct pinned_memory_resource {
   }
 };
 
+namespace detail {
+
+/// From the stream's pool and never from an owner's resource, whose calls might wait for the whole device.
+inline buffer scratch(cudaStream_t stream, std::size_t bytes) {
+  return {stream, bytes, erase_resource(device_memory_resource{})};
+}
+
+/// The value that `produce` has a kernel write.
+template <class V, class Produce>
+V fetch(cudaStream_t stream, Produce produce) {
+  const buffer word = scratch(stream, sizeof(V));
+  produce(reinterpret_cast<V*>(word.data()));
+  V value{};
+  copy(stream, &value, word.data(), sizeof(V));
+  return value;
+}
+
+/// An argument's type is the parameter's.
+template <class... Parameters>
+void launch(cudaStream_t stream, void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
+            std::size_t shared_bytes, std::type_identity_t<Parameters>... arguments) {
+  void* addresses[] = {static_cast<void*>(&arguments)...};
+  check_cuda(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), blocks, threads, addresses, shared_bytes, stream),
+             "launching a kernel");
+}
+
+}  // namespace detail
 }  // namespace warpring

@@ -58,5 +58,13 @@ WARPRING_HOST_DEVICE inline void refuse(const char* what, std::size_t value, con
 #endif
 }
 
+/// As `assert`, it does nothing under NDEBUG.
+WARPRING_HOST_DEVICE inline void check_index([[maybe_unused]] const char* what, [[maybe_unused]] std::size_t index,
+                                             [[maybe_unused]] std::size_t count) {
+#ifndef NDEBUG
+  if (index >= count) refuse(what, index, "is not below", count);
+#endif
+}
+
 }  // namespace detail
 }  // namespace warpring

@@ -4,6 +4,7 @@
 #include <warpring/core/config.h>
 
 #include <concepts>
+#include <cuda/std/bit>
 
 namespace warpring {
 
@@ -62,6 +63,16 @@ WARPRING_HOST_DEVICE auto by_leader(const Group& group, Action action) {
   decltype(action()) result{};
   if (group.rank() == 0) result = action();
   return group.broadcast(result);
+}
+
+/// The least of the members' values, none of which is above `most`. It takes a vote for each bit of that.
+template <class Group>
+WARPRING_HOST_DEVICE u32 least(const Group& group, u32 value, u32 most) {
+  u32 found = 0;
+  for (u32 bit = cuda::std::bit_floor(most); bit != 0; bit >>= 1) {
+    if (group.ballot(value < found + bit).total == 0) found += bit;
+  }
+  return found;
 }
 
 }  // namespace detail

@@ -5,6 +5,7 @@
 // type with the same members.
 #pragma once
 
+#include <warpring/core/error.h>
 #include <warpring/core/group.h>
 
 #include <chrono>
@@ -56,6 +57,29 @@ struct native_machine {
 #else
   WARPRING_HOST_DEVICE static solo_group converged(std::uintptr_t /*key*/) { return {}; }
 #endif
+
+  /// A tile is `Lanes` aligned lanes of a warp. The host has no warps, and so only tiles of one.
+  template <unsigned Lanes>
+  WARPRING_HOST_DEVICE static std::uint32_t tile_rank() {
+#ifdef __CUDA_ARCH__
+    return detail::lane_id() % Lanes;
+#else
+    if (Lanes != 1) detail::refuse("lane count", Lanes, "is above the host's", 1);
+    return 0;
+#endif
+  }
+
+  /// The value of the tile's lane `source` % `Lanes`. All of the tile must call. It orders no memory.
+  template <unsigned Lanes, class V>
+  WARPRING_HOST_DEVICE static V shuffle(V value, [[maybe_unused]] std::uint32_t source) {
+#ifdef __CUDA_ARCH__
+    if constexpr (Lanes != 1) {
+      const std::uint32_t mask = detail::tile_mask<Lanes>();
+      return detail::shuffle_words(value, [&](std::uint32_t word) { return __shfl_sync(mask, word, source, Lanes); });
+    }
+#endif
+    return value;
+  }
 
   /// Whether algorithms should make their thresholds tiny, so that short runs cross them.
   static constexpr bool miniature = false;

@@ -14,6 +14,7 @@ enum class status : std::uint8_t {
   skipped,    ///< This member of a group did not want to take part.
   exhausted,  ///< A pool had nothing left to give.
   rejected,   ///< The oldest item failed the predicate of a `pop_if`, and stays.
+  overwrote,  ///< A `ring_bank` took the item, and dropped its oldest one to make room.
 };
 
 /// The first `count` items went. `status` is `ok` if that was all of them, else what stopped the next.
@@ -36,6 +37,7 @@ struct [[nodiscard]] bulk_result {
     case status::skipped: return "skipped";
     case status::exhausted: return "exhausted";
     case status::rejected: return "rejected";
+    case status::overwrote: return "overwrote";
   }
   return "invalid";
 }

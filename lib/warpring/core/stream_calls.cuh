@@ -73,9 +73,12 @@ class stream_calls {
   }
 
   void clear_async() const {
-    const auto& algorithm = access::algorithm(queue_);
-    check_cuda(cudaMemsetAsync(algorithm.storage(), 0, algorithm.state_bytes(algorithm.capacity()), stream_),
+    check_cuda(cudaMemsetAsync(access::algorithm(queue_).storage(), 0, access::state_bytes(queue_), stream_),
                "cudaMemsetAsync");
+  }
+
+  static void copy_bytes(cudaStream_t stream, void* to, const void* from, std::size_t bytes) {
+    copy(stream, to, from, bytes);
   }
 
   void close_async() const { run_chore(chore::close, nullptr); }
@@ -94,7 +97,7 @@ class stream_calls {
 
   [[nodiscard]] std::size_t size() const {
     synchronize();
-    return fetch<std::size_t>([&](std::size_t* out) { size_async(out); });
+    return fetch<std::size_t>(stream_, [&](std::size_t* out) { size_async(out); });
   }
 
   /// Items in pageable host memory go through a copy on the device.
@@ -102,22 +105,22 @@ class stream_calls {
   bulk_result transfer(Item* items, std::size_t count) const {
     synchronize();
     const auto run = [&](Item* reachable) {
-      return fetch<bulk_result>([&](bulk_result* out) { transfer_async<Side>(reachable, count, out); });
+      return fetch<bulk_result>(stream_, [&](bulk_result* out) { transfer_async<Side>(reachable, count, out); });
     };
     if (count == 0 || device_can_reach(items)) return run(items);
 
-    const buffer staging = scratch(count * sizeof(Item) + alignof(Item));
+    const buffer staging = scratch(stream_, count * sizeof(Item) + alignof(Item));
     const auto start = reinterpret_cast<std::uintptr_t>(staging.data());
     auto* staged = reinterpret_cast<value_type*>(staging.data() + (round_up(start, alignof(Item)) - start));
-    if constexpr (Side::pushes) copy(staged, items, count * sizeof(Item));
+    if constexpr (Side::pushes) copy(stream_, staged, items, count * sizeof(Item));
     const bulk_result result = run(staged);
-    if constexpr (!Side::pushes) copy(items, staged, result.count * sizeof(Item));
+    if constexpr (!Side::pushes) copy(stream_, items, staged, result.count * sizeof(Item));
     return result;
   }
 
   void synchronize() const {
     if (!is_queue) return check_cuda(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
-    const auto missing = fetch<std::size_t>([&](std::size_t* out) { run_chore(chore::take_left_out, out); });
+    const auto missing = fetch<std::size_t>(stream_, [&](std::size_t* out) { run_chore(chore::take_left_out, out); });
     if (missing != 0) {
       throw overflow_error{"push_async left out " + std::to_string(missing) + " items: the queue, of capacity " +
                            std::to_string(queue_.capacity()) + ", was full or closed"};
@@ -126,12 +129,6 @@ class stream_calls {
 
  private:
   static constexpr bool is_queue = requires(Ref ref) { ref.close(); };
-
-  static void require_reach(const void* address, const char* what) {
-    if (address == nullptr || !device_can_reach(address)) {
-      throw argument_error{std::string{what} + " must be in device or pinned memory"};
-    }
-  }
 
   template <class Kernel>
   static const void* load(Kernel* kernel) {
@@ -149,26 +146,6 @@ class stream_calls {
   }
 
   void run_chore(chore task, std::size_t* out) const { launch(state_.chore_kernel, 1, task, out); }
-
-  /// From the stream's pool and never from the owner's resource, whose calls might wait for the whole device.
-  [[nodiscard]] buffer scratch(std::size_t bytes) const {
-    return {stream_, bytes, erase_resource(device_memory_resource{})};
-  }
-
-  void copy(void* to, const void* from, std::size_t bytes) const {
-    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "cudaMemcpyAsync");
-    check_cuda(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
-  }
-
-  /// The value that `produce` has a kernel write.
-  template <class V, class Produce>
-  V fetch(Produce produce) const {
-    const buffer word = scratch(sizeof(V));
-    produce(reinterpret_cast<V*>(word.data()));
-    V value{};
-    copy(&value, word.data(), sizeof(V));
-    return value;
-  }
 
   cudaStream_t stream_;
   Ref queue_;

@@ -2,7 +2,7 @@ cc_library(
     name = "queue",
     hdrs = [":headers"],
     strip_include_prefix = "/lib",
-    visibility = ["//lib/warpring:__pkg__"],
+    visibility = ["//lib/warpring:__subpackages__"],
     deps = [
         "//lib/warpring/atomic",
         "//lib/warpring/core",

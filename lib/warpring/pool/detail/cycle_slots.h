@@ -13,7 +13,7 @@
 #pragma once
 
 #include <warpring/core/machine.h>
-#include <warpring/core/payload.h>
+#include <warpring/core/planes.h>
 
 namespace warpring::detail {
 
@@ -23,7 +23,7 @@ class cycle_slots {
   /// is `busy` while the cell is written. An item whose slot is both full and busy may yet be taken back.
   static constexpr bool fused = sizeof(T) <= sizeof(u32);
   using word_type = std::conditional_t<fused, u64, u32>;
-  using cell_type = cell<sizeof(T)>;
+  using cells_type = plane_cells<T, Machine>;
 
   static constexpr u32 full = 1;
   static constexpr u32 busy = 2;
@@ -39,7 +39,7 @@ class cycle_slots {
   }
 
   WARPRING_HOST_DEVICE static constexpr std::size_t bytes(u32 shift) {
-    return word_bytes(shift) + (fused ? 0 : round_up(sizeof(cell_type) << shift, 16));
+    return word_bytes(shift) + (fused ? 0 : cells_type::bytes(shift));
   }
 
   WARPRING_HOST_DEVICE cycle_slots(std::byte* storage, u32 shift) : storage_{storage}, shift_{shift} {}
@@ -62,7 +62,7 @@ class cycle_slots {
         const u64 with_item = u64{to_bits<u32>(item)} << 32 | filled;
         if (slot.compare_exchange_weak(seen, with_item, release, relaxed)) return true;  // (1) Pairs with (4).
       } else if (slot.compare_exchange_weak(seen, cycle | busy, acquire, relaxed)) {     // (2) Pairs with (5).
-        Machine::write(item_cell(position), to_bits<cell_type>(item));
+        cells().write(index(position), item);
         seen = cycle | busy;
         if (slot.compare_exchange_strong(seen, filled, release, relaxed)) return true;  // (3) Pairs with (4).
         vacate(position);
@@ -82,7 +82,7 @@ class cycle_slots {
         if constexpr (fused) {
           from_bits(static_cast<u32>(seen >> 32), out);
         } else {
-          from_bits(Machine::read(item_cell(position)), out);
+          cells().read(index(position), out);
         }
         vacate(position);
         return true;
@@ -145,9 +145,7 @@ class cycle_slots {
     return atomic_at<Machine, Scope>(reinterpret_cast<word_type*>(storage_)[index(position)]);
   }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE cell_type& item_cell(u64 position) const {
-    return reinterpret_cast<cell_type*>(storage_ + word_bytes(shift_))[index(position)];
-  }
+  [[nodiscard]] WARPRING_HOST_DEVICE cells_type cells() const { return {storage_ + word_bytes(shift_), shift_}; }
 
   std::byte* storage_;
   u32 shift_;

@@ -8,7 +8,7 @@
 #pragma once
 
 #include <warpring/core/machine.h>
-#include <warpring/core/payload.h>
+#include <warpring/core/planes.h>
 #include <warpring/queue/detail/ticket_counters.h>
 
 namespace warpring::detail {
@@ -16,10 +16,10 @@ namespace warpring::detail {
 template <class T, cuda::thread_scope Scope, class Machine>
 class turn_slots {
   /// A small item shares its turn's word. The slot then has no plain data to protect, and handing it
-  /// back needs no fence. Larger items lie in an array of their own, after the turns.
+  /// back needs no fence. Larger items lie in planes of their own, after the turns.
   static constexpr bool fused = sizeof(T) <= sizeof(u32);
   using word_type = std::conditional_t<fused, u64, u32>;
-  using cell_type = cell<sizeof(T)>;
+  using cells_type = plane_cells<T, Machine>;
 
  public:
   WARPRING_HOST_DEVICE static constexpr std::size_t turn_bytes(u32 shift) {
@@ -27,7 +27,7 @@ class turn_slots {
   }
 
   WARPRING_HOST_DEVICE static constexpr std::size_t bytes(u32 shift) {
-    return turn_bytes(shift) + (fused ? 0 : round_up(sizeof(cell_type) << shift, 16));
+    return turn_bytes(shift) + (fused ? 0 : cells_type::bytes(shift));
   }
 
   WARPRING_HOST_DEVICE turn_slots(std::byte* storage, u32 shift) : storage_{storage}, shift_{shift} {}
@@ -42,7 +42,7 @@ class turn_slots {
       word(mine).store(u64{to_bits<u32>(item)} << 32 | (turn + 1), release);  // (1) Pairs with (2).
     } else {
       if (word(mine).load(acquire) != turn) return false;  // (3) Pairs with (6): the last item has been read.
-      Machine::write(item_cell(mine), to_bits<cell_type>(item));
+      cells().write(index(mine), item);
       word(mine).store(turn + 1, release);  // (4) Pairs with (5).
     }
     return true;
@@ -58,7 +58,7 @@ class turn_slots {
       if (!mine.sealed()) word(mine).store(turn + 1, relaxed);
     } else {
       if (word(mine).load(acquire) != turn) return false;  // (5) Pairs with (4): the item is visible too.
-      from_bits(Machine::read(item_cell(mine)), out);
+      cells().read(index(mine), out);
       if (!mine.sealed()) word(mine).store(turn + 1, release);  // (6) Pairs with (3).
     }
     return true;
@@ -84,9 +84,7 @@ class turn_slots {
     return atomic_at<Machine, Scope>(reinterpret_cast<word_type*>(storage_)[index(of)]);
   }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE cell_type& item_cell(ticket of) const {
-    return reinterpret_cast<cell_type*>(storage_ + turn_bytes(shift_))[index(of)];
-  }
+  [[nodiscard]] WARPRING_HOST_DEVICE cells_type cells() const { return {storage_ + turn_bytes(shift_), shift_}; }
 
   std::byte* storage_;
   u32 shift_;

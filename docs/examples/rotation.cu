@@ -1,0 +1,54 @@
+// Each vector meets every rotation of a pattern: a dot product, a function of it, and an axpy.
+#include <warpring/warpring.h>
+
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "tools/support/gpu.cuh"
+
+namespace {
+
+constexpr unsigned length = 130;
+constexpr unsigned lanes = 4;
+constexpr unsigned vectors = 64;
+using ring = warpring::register_ring<float, length, lanes>;
+
+__host__ __device__ float response(float dot) { return -1e-3F * tanhf(dot / length); }
+
+__global__ void meet_rotations(const float* pattern, float* all) {
+  float* const home = all + (blockIdx.x * blockDim.x + threadIdx.x) / lanes * length;
+  ring own;
+  ring other;
+  own.load(home);
+  other.load(pattern);
+  other.for_each_rotation([&](const ring& turned, unsigned /*k*/) {
+    float dot = 0;
+    ring::for_each_slot([&](unsigned slot) { dot += own[slot] * turned[slot]; });
+    const float gain = response(ring::reduce_lanes(dot, [](float a, float b) { return a + b; }));
+    ring::for_each_slot([&](unsigned slot) { own[slot] += gain * turned[slot]; });
+  });
+  own.store(home);
+}
+
+}  // namespace
+
+int main() {
+  std::vector<float> all(std::size_t{vectors} * length);
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = static_cast<float>(i * i % 101) / 50;
+  std::vector<float> pattern{all.begin() + 7, all.begin() + 7 + length};
+
+  const warpring::support::stream stream;
+  const warpring::support::device_array<float> device_pattern{stream, pattern};
+  const warpring::support::device_array<float> device_all{stream, all};
+  meet_rotations<<<vectors * lanes / 64, 64, 0, stream>>>(device_pattern.data(), device_all.data());
+  WARPRING_CUDA(cudaGetLastError());
+
+  for (unsigned k = 0; k < length; ++k, std::rotate(pattern.begin(), pattern.begin() + 1, pattern.end())) {
+    for (float* own = all.data(); own != all.data() + all.size(); own += length) {
+      const float gain = response(std::inner_product(own, own + length, pattern.begin(), 0.0F));
+      for (unsigned i = 0; i < length; ++i) own[i] += gain * pattern[i];
+    }
+  }
+  return std::ranges::equal(device_all.read(), all, [](float a, float b) { return std::abs(a - b) < 1e-5F; }) ? 0 : 1;
+}

@@ -1,0 +1,77 @@
+// What a ring_bank's owner does on a stream: its kernels, and their launches.
+#pragma once
+
+#include <warpring/core/device_groups.cuh>
+#include <warpring/core/device_memory.cuh>
+#include <warpring/core/payload.h>
+
+namespace warpring::detail {
+
+template <class Ref, class Action>
+__device__ void for_own_rings(Ref bank, Action action) {
+  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+  for (std::size_t ring = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; ring < bank.rings(); ring += stride) {
+    action(ring);
+  }
+}
+
+template <class Ref>
+__global__ void prefill_kernel(Ref bank, std::size_t count, typename Ref::value_type item) {
+  for_own_rings(bank, [&](std::size_t ring) { bank[ring].prefill(count, item); });
+}
+
+/// With `staged`, each thread has a column of shared memory that holds its ring, and reads and writes whole rows.
+template <class Ref>
+__global__ void realign_kernel(Ref bank, bool staged) {
+  using item = typename Ref::value_type;
+  using bytes = cell<sizeof(item)>;
+  extern __shared__ uint4 realign_columns[];
+  bytes* const column = reinterpret_cast<bytes*>(realign_columns) + threadIdx.x;
+  for_own_rings(bank, [&](std::size_t ring) {
+    auto cursor = bank[ring];
+    if (!staged) return cursor.realign();
+    u32 count = 0;
+    cursor.sweep([&](const item& each) { column[count++ * blockDim.x] = to_bits<bytes>(each); });
+    cursor.clear();
+    for (u32 j = 0; j < count; ++j) cursor.push_overwrite(as_item<item>(column[j * blockDim.x]));
+  });
+}
+
+template <class Ref>
+__global__ void drift_kernel(Ref bank, float* out) {
+  const float share = bank.drift(block_group{});
+  if (threadIdx.x == 0) *out = share;
+}
+
+template <class Ref>
+struct bank_launches {
+  void prefill_async(std::size_t count, const typename Ref::value_type& item) const {
+    launch(stream, prefill_kernel<Ref>, blocks_of(256), 256, 0, bank, count, item);
+  }
+
+  void realign_async() const {
+    constexpr std::size_t shared_limit = std::size_t{48} << 10;
+    const std::size_t column = bank.capacity() * sizeof(typename Ref::value_type);
+    const bool staged = column * warp_lanes <= shared_limit;
+    const unsigned threads = column * 2 * warp_lanes <= shared_limit ? 2 * warp_lanes : warp_lanes;
+    launch(stream, realign_kernel<Ref>, blocks_of(threads), threads, staged ? column * threads : 0, bank, staged);
+  }
+
+  void drift_async(float* out) const {
+    require_reach(out, "the drift");
+    launch(stream, drift_kernel<Ref>, 1, 1024, 0, bank, out);
+  }
+
+  [[nodiscard]] float drift() const {
+    return fetch<float>(stream, [&](float* out) { drift_async(out); });
+  }
+
+  [[nodiscard]] unsigned blocks_of(unsigned threads) const {
+    return static_cast<unsigned>(smaller<std::size_t>((bank.rings() + threads - 1) / threads, 1U << 20));
+  }
+
+  cudaStream_t stream;
+  Ref bank;
+};
+
+}  // namespace warpring::detail
