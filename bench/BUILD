@@ -20,6 +20,7 @@ batched(
     ],
     deps = [
         ":harness",
+        "//docs/examples:bfs",
         "//tools/support:variants",
     ],
 )

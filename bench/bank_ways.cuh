@@ -51,7 +51,9 @@ struct plain {
       return sum;
     }
 
-    [[nodiscard]] __device__ float& at(u32 ring, u32 position) const { return data[position % capacity * rings + ring]; }
+    [[nodiscard]] __device__ float& at(u32 ring, u32 position) const {
+      return data[position % capacity * rings + ring];
+    }
 
     u32* heads;
     u32* sizes;
@@ -60,7 +62,10 @@ struct plain {
   };
 
   explicit plain(cudaStream_t stream)
-      : heads{stream, rings}, sizes{stream, rings}, fronts{stream, rings}, data{stream, std::size_t{rings} * capacity} {}
+      : heads{stream, rings},
+        sizes{stream, rings},
+        fronts{stream, rings},
+        data{stream, std::size_t{rings} * capacity} {}
 
   [[nodiscard]] view ref() const { return {heads.data(), sizes.data(), fronts.data(), data.data()}; }
 

@@ -70,7 +70,9 @@ struct run {
   }
   void step() { support::launch(stream, grid_of(rings), step_all<typename Way::view>, way.ref(), load, now++); }
   void fold() { support::launch(stream, grid_of(rings), fold_all<typename Way::view>, way.ref(), sums.data()); }
-  [[nodiscard]] bool last_fold_is_right() const { return all_right(stream, rings, fold_is_right{sums.data(), load, now}); }
+  [[nodiscard]] bool last_fold_is_right() const {
+    return all_right(stream, rings, fold_is_right{sums.data(), load, now});
+  }
 
   /// Times `timed`, which handles each ring `repeats` times.
   template <class Prepare, class Timed>
@@ -80,8 +82,7 @@ struct run {
       return last_fold_is_right();
     });
     state.SetItemsProcessed(state.iterations() * repeats * rings);
-    state.counters["each"] = {static_cast<double>(repeats), benchmark::Counter::kIsIterationInvariantRate |
-                                                                benchmark::Counter::kInvert};
+    report_time_of_each(state, repeats);
   }
 
   support::stream stream;
@@ -97,9 +98,11 @@ template <class Way>
 void add_fold(const std::string& name, bool drifted, const std::string& label = "") {
   add(std::string{"fold/"} + (drifted ? "drifted/" : "aligned/") + name, [=](benchmark::State& state) {
     run<Way> bank{{true, drifted}};
-    bank.time(state, repeats, [&] { bank.sums.zero(); }, [&] {
-      for (int i = 0; i < repeats; ++i) bank.fold();
-    });
+    bank.time(
+        state, repeats, [&] { bank.sums.zero(); },
+        [&] {
+          for (int i = 0; i < repeats; ++i) bank.fold();
+        });
     state.SetLabel(label);
   });
 }
@@ -108,9 +111,11 @@ template <class Way>
 void add_step(const std::string& name, bool drifted, const std::string& label = "") {
   add(std::string{"step/"} + (drifted ? "drifted/" : "aligned/") + name, [=](benchmark::State& state) {
     run<Way> bank{{true, drifted}};
-    bank.time(state, repeats, [] {}, [&] {
-      for (int i = 0; i < repeats; ++i) bank.step();
-    });
+    bank.time(
+        state, repeats, [] {},
+        [&] {
+          for (int i = 0; i < repeats; ++i) bank.step();
+        });
     state.SetLabel(label);
   });
 }
@@ -122,15 +127,17 @@ void add_simulations(const std::string& name) {
   for (const int period : {1, 8, 64}) {
     add("simulate/" + std::to_string(period) + '/' + name, [=](benchmark::State& state) {
       run<Way> bank{{false, true}};
-      bank.time(state, steps, [&] { bank.restart(); }, [&] {
-        for (int done = 0; done < steps; ++done) {
-          if constexpr (Realigns) {
-            if (done % 16 == 0) bank.way.realign_async(bank.stream);
-          }
-          bank.step();
-          if ((done + 1) % period == 0) bank.fold();
-        }
-      });
+      bank.time(
+          state, steps, [&] { bank.restart(); },
+          [&] {
+            for (int done = 0; done < steps; ++done) {
+              if constexpr (Realigns) {
+                if (done % 16 == 0) bank.way.realign_async(bank.stream);
+              }
+              bank.step();
+              if ((done + 1) % period == 0) bank.fold();
+            }
+          });
     });
   }
 }
@@ -156,9 +163,11 @@ void realign(benchmark::State& state) {
 void fold_realigned(benchmark::State& state) {
   run<rows> bank{{true, true}};
   bank.way.realign_async(bank.stream);
-  bank.time(state, repeats, [&] { bank.sums.zero(); }, [&] {
-    for (int i = 0; i < repeats; ++i) bank.fold();
-  });
+  bank.time(
+      state, repeats, [&] { bank.sums.zero(); },
+      [&] {
+        for (int i = 0; i < repeats; ++i) bank.fold();
+      });
 }
 
 [[maybe_unused]] const bool registered = [] {

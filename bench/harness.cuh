@@ -42,6 +42,11 @@ void report_registers(benchmark::State& state, Kernel kernel) {
   state.counters["stack"] = static_cast<double>(attributes.localSizeBytes);
 }
 
+/// For a run that does something `count` times in a row.
+inline void report_time_of_each(benchmark::State& state, double count) {
+  state.counters["each"] = {count, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+}
+
 /// Set once any benchmark has failed, for the exit code.
 inline bool& any_failed() {
   static bool failed = false;

@@ -6,8 +6,10 @@ namespace warpring::bench {
 namespace {
 
 [[maybe_unused]] const bool pairs_registered = variants::for_each([]<class V>(V /*variant*/) {
-  add_pairs<variants::ref_of<V, payload<4>>, true>(std::string{"pairs/"} + V::name, V::slowdown != 1);
-  add_pairs<variants::ref_of<V, payload<16>>, false>(std::string{"pairs16/"} + V::name, V::slowdown != 1);
+  if constexpr (!variants::ref_of<V, int>::traits.single_consumer) {
+    add_pairs<variants::ref_of<V, payload<4>>, true>(std::string{"pairs/"} + V::name, V::slowdown != 1);
+    add_pairs<variants::ref_of<V, payload<16>>, false>(std::string{"pairs16/"} + V::name, V::slowdown != 1);
+  }
 });
 
 }  // namespace

@@ -1,6 +1,8 @@
 // The items of the queue benchmarks, and the sums that verify them.
 #pragma once
 
+#include <warpring/core/config.h>
+
 #include <numeric>
 #include <vector>
 
@@ -21,7 +23,7 @@ struct payload {
   /// Not linear, so that a sum notices items that were changed, lost or repeated.
   [[nodiscard]] __host__ __device__ u64 digest() const {
     u32 mixed = 0;
-    for (const u32 word : words) mixed = 3 * mixed + word;
+    detail::repeat<Bytes / sizeof(u32)>([&](u32 k) { mixed = 3 * mixed + words[k]; });
     return u64{mixed} * mixed + mixed;
   }
 };

@@ -46,7 +46,8 @@ struct by_head {
   }
 };
 
-/// The baseline. The block moves the vector by one in shared memory, and each lane reloads its part, 16 bytes at a time.
+/// The baseline. The block moves the vector by one in shared memory, and each lane reloads its part, 16 bytes at a
+/// time.
 struct behind_barriers {
   template <class Own>
   __device__ static void rotate(Own& own, const float* shared) {
@@ -75,13 +76,14 @@ struct behind_barriers {
   }
 };
 
-/// The vectors lie slot by slot, so that loads and stores are coalesced.
+/// A block's vectors lie slot by slot, so that loads and stores are coalesced.
 template <class Way, unsigned N, unsigned Lanes>
 __global__ void __launch_bounds__(threads) meet_rotations(const float* shared, float* all) {
-  register_ring<float, N, Lanes> own;
-  own.for_each_slot([&](unsigned slot) { own[slot] = all[slot * vectors * Lanes + thread_number()]; });
+  register_ring<float, N, Lanes, 32> own;
+  float* const home = all + blockIdx.x * own.slots * threads + threadIdx.x;
+  own.for_each_slot([&](unsigned slot) { own[slot] = home[slot * threads]; });
   Way::rotate(own, shared);
-  own.for_each_slot([&](unsigned slot) { all[slot * vectors * Lanes + thread_number()] = own[slot]; });
+  own.for_each_slot([&](unsigned slot) { home[slot * threads] = own[slot]; });
 }
 
 __host__ __device__ float noise(u32 index) { return static_cast<float>(mix(index) % 1000) * 1e-3F; }
@@ -94,7 +96,8 @@ struct sample_is_right {
   __device__ static u32 place(u32 vector, u32 index) {
     u32 lane = 0;
     for (u32 held = 0; index >= (held = N / Lanes + (lane + 1 <= N % Lanes ? 1 : 0)); ++lane) index -= held;
-    return (index * vectors + vector) * Lanes + lane;
+    const u32 thread = vector * Lanes + lane;
+    return (thread / threads * ((N + Lanes - 1) / Lanes) + index) * threads + thread % threads;
   }
 
   __device__ bool operator()(u32 sample) const {

@@ -51,7 +51,8 @@ void add_size() {
   using item = payload<Bytes>;
   constexpr u32 count = rounds * writers<item>;
   const std::string prefix = "store/" + std::to_string(Bytes);
-  for (const auto& [name, kernel] : {std::pair{"/fields", store_fields<item>}, std::pair{"/staging", store_staged<item>}}) {
+  for (const auto& [name, kernel] :
+       {std::pair{"/fields", store_fields<item>}, std::pair{"/staging", store_staged<item>}}) {
     add(prefix + name, [store = kernel](benchmark::State& state) {
       const support::stream stream;
       const support::device_array<item> items{stream, count};

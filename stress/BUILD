@@ -22,6 +22,9 @@ VARIANTS = [
     "cycle_ring",
     "packed_ring",
     "linked_queue",
+    "mpsc_ring",
+    "spsc_ring",
+    "work_queue",
 ]
 
 BLOCKS = [
@@ -31,9 +34,12 @@ BLOCKS = [
     "index_pool",
     "free_list",
     "packed_bank",
+    "to_host_channel",
+    "to_device_channel",
+    "until_done",
 ]
 
-# The runs of each scheduler in a test. The counter and the bump pool say nothing of progress.
+# The runs of each scheduler in a test. Some subjects say nothing of progress.
 SCHEDULERS = {
     "exhaustive": 8,
     "freeze": 64,
@@ -44,6 +50,9 @@ SCHEDULERS = {
 NEVER_FROZEN = [
     "warp_counter",
     "bump_pool",
+    "to_host_channel",
+    "to_device_channel",
+    "until_done",
 ]
 
 cc_library(

@@ -1,11 +1,18 @@
 load("//tools:testing.bzl", "gpu_test", "script_test")
 
+cc_library(
+    name = "bfs",
+    hdrs = ["bfs.cuh"],
+    visibility = ["//bench:__pkg__"],
+    deps = ["//tools/support:gpu"],
+)
+
 [
     gpu_test(
         name = example.removesuffix(".cu"),
         srcs = [example],
         catch2 = False,
-        deps = ["//tools/support:gpu"],
+        deps = [":bfs"],
     )
     for example in glob(["*.cu"])
 ]

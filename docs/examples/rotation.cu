@@ -12,7 +12,7 @@ namespace {
 constexpr unsigned length = 130;
 constexpr unsigned lanes = 4;
 constexpr unsigned vectors = 64;
-using ring = warpring::register_ring<float, length, lanes>;
+using ring = warpring::register_ring<float, length, lanes, 32>;  // Whole warps rotate together.
 
 __host__ __device__ float response(float dot) { return -1e-3F * tanhf(dot / length); }
 

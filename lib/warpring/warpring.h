@@ -16,5 +16,12 @@
 #include <warpring/queue/counted_ring.h>
 #include <warpring/queue/cycle_ring.h>
 #include <warpring/queue/linked_queue.h>
+#include <warpring/queue/mpsc_ring.h>
 #include <warpring/queue/packed_ring.h>
 #include <warpring/queue/ticket_ring.h>
+#include <warpring/queue/work_queue.h>
+
+#ifdef __CUDACC__
+#include <warpring/queue/channels.cuh>
+#include <warpring/queue/until_done.cuh>
+#endif

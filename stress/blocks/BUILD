@@ -1,9 +1,9 @@
-load("//tools:batch.bzl", "batched_library")
+load("//tools:batch.bzl", "batched", "batched_library")
 load("//tools/cuda:defs.bzl", "cuda_library")
 
 package(default_visibility = ["//stress:__subpackages__"])
 
-# The stress suites of the building blocks: counters, marked pointers, pools and packed_bank.
+# The stress suites of the building blocks: counters, marked pointers, pools, packed_bank, channels and runs until done.
 batched_library(
     name = "blocks",
     srcs = [
@@ -13,6 +13,7 @@ batched_library(
         "marked_suite.cc",
         "pool_suite.cc",
         "suite.cc",
+        "until_done_suite.cc",
     ],
     hdrs = glob(["*.h"]),
     deps = ["//stress/run:worker"],
@@ -34,9 +35,10 @@ batched_library(
     ]
 ]
 
-cuda_library(
+batched(
+    cuda_library,
     name = "on_gpu",
-    srcs = ["on_gpu.cu"],
+    srcs = glob(["*.cu"]),
     tags = ["cuda"],
     deps = [
         ":blocks",

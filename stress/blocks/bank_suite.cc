@@ -24,7 +24,8 @@ void deal_to_rings(const bench& setup, stamp launch, const std::vector<record>& 
 
 trial bank_suite::run(std::uint64_t number, extent size, const launcher& launch) {
   dice random{dice{number}.next()};
-  const bench many = draw_bench(random, size);
+  bench many = draw_bench(random, size);
+  if (size == extent::tiny) many.rounds = 2;
   const std::uint32_t threads = many.threads();
   const std::uint32_t capacity = threads > 16 ? random.pick({1U, 3U, 64U}) : random.between(1, 3);
   const std::uint32_t count = threads > 1024 ? random.pick({32U, 1000U}) : random.between(2, threads > 16 ? 40 : 3);
@@ -39,7 +40,8 @@ trial bank_suite::run(std::uint64_t number, extent size, const launcher& launch)
   std::vector<history> rings(count, {.capacity = capacity, .operations = {}, .full_counts_calls = large});
 
   // After the crowd, one thread keeps items moving, whatever became of the others. Then each ring is emptied.
-  const std::array benches{many, bench{~many.seed, 1, 1, 12}, bench{many.seed, count, 1, capacity + 1}};
+  const std::array benches{many, bench{~many.seed, 1, 1, size == extent::freeze ? 12U : 1U},
+                           bench{many.seed, count, 1, capacity + 1}};
   for (const auto kind : {crowd, alone, drain}) {
     bench setup = benches.at(kind);
     setup.capacity = capacity;

@@ -32,7 +32,8 @@ struct bank_suite {
   template <class Machine, class Place>
   WARPRING_HOST_DEVICE static void work(const Place& place, const bench& setup) {
     const auto mode = detail::as_item<plan>(setup.mode);
-    mode.large_items ? work_on<bank_ref<12, Machine>>(place, setup, mode) : work_on<bank_ref<4, Machine>>(place, setup, mode);
+    mode.large_items ? work_on<bank_ref<12, Machine>>(place, setup, mode)
+                     : work_on<bank_ref<4, Machine>>(place, setup, mode);
   }
 
  private:

@@ -122,7 +122,8 @@ struct stopwatch {
 /// The stamps and the result of a record that has begun.
 operation operation_of(const record& entry, std::uint32_t thread);
 
-/// Without stamps, all that is known of time is the launch and each thread's own order. `earlier` lists thread by thread.
+/// Without stamps, all that is known of time is the launch and each thread's own order. `earlier` lists thread by
+/// thread.
 void unstamp(operation& op, stamp launch, const std::vector<operation>& earlier);
 
 }  // namespace warpring::stress

@@ -6,6 +6,7 @@
 #include "stress/blocks/counter_suite.h"
 #include "stress/blocks/marked_suite.h"
 #include "stress/blocks/pool_suite.h"
+#include "stress/blocks/until_done_suite.h"
 
 namespace warpring::stress {
 
@@ -15,7 +16,8 @@ bool enrol_suites() {
   return Executor<counter_suite>::enrol("warp_counter") && Executor<marked_suite>::enrol("marked_ptr") &&
          Executor<bump_suite>::enrol("bump_pool") &&
          Executor<pool_suite<index_pool_ref, discipline::bag>>::enrol("index_pool") &&
-         Executor<pool_suite<free_list_ref, discipline::stack>>::enrol("free_list") && Executor<bank_suite>::enrol("packed_bank");
+         Executor<pool_suite<free_list_ref, discipline::stack>>::enrol("free_list") &&
+         Executor<bank_suite>::enrol("packed_bank") && Executor<until_done_suite>::enrol("until_done");
 }
 
 }  // namespace warpring::stress

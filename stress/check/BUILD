@@ -11,6 +11,7 @@ batched_library(
         "conditions.h",
         "fifo.cc",
         "lives.cc",
+        "loose.cc",
         "observers.cc",
         "search.cc",
     ],

@@ -38,14 +38,14 @@ verdict check_fast(const history& calls) {
 
   const bool fifo = calls.order == discipline::queue;
   if (failure found = fifo ? check_overtaking(lives) : std::nullopt) return *found;
-  if (failure found = check_empties(calls, lives)) return *found;
+  if (failure found = (calls.loose_refusals ? check_loose_refusals : check_empties)(calls, lives)) return *found;
   if (failure found = check_closing(calls, lives)) return *found;
   if (failure found = fifo ? check_chains(calls, lives) : std::nullopt) return *found;
   if (failure found = check_peeks(calls, lives)) return *found;
   if (failure found = check_inspections(calls)) return *found;
   if (calls.capacity) {
     if (failure found = check_capacity(lives, *calls.capacity)) return *found;
-    if (failure found = check_fulls(calls, lives, *calls.capacity)) return *found;
+    if (failure found = calls.loose_refusals ? std::nullopt : check_fulls(calls, lives, *calls.capacity)) return *found;
   }
 
   const std::string open = undecided(calls, lives);

@@ -46,6 +46,7 @@ failure check_fulls(const history& calls, std::span<const life> lives, std::uint
 /// Whether more than `capacity` values are possibly present at some instant.
 bool capacity_can_bind(std::span<const life> lives, std::uint64_t capacity);
 
+failure check_loose_refusals(const history& calls, std::span<const life> lives);
 failure check_closing(const history& calls, std::span<const life> lives);
 failure check_chains(const history& calls, std::span<const life> lives);
 

@@ -127,7 +127,8 @@ verdict check_by_search(const history& calls, std::size_t states) {
   if (!calls.capacity && std::ranges::any_of(calls.operations, needs_capacity)) {
     return {finding::inconclusive, "full and overwrite cannot be judged without the capacity", {}};
   }
-  if (calls.order == discipline::bag) return {finding::inconclusive, "the search knows queues and stacks", {}};
+  if (calls.order == discipline::bag || calls.loose_refusals)
+    return {finding::inconclusive, "the search knows queues and stacks", {}};
   op_set observers = 0;
   for (std::size_t i = 0; i < calls.operations.size() && !calls.full_counts_calls; ++i) {
     const operation& op = calls.operations[i];

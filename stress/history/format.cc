@@ -104,6 +104,8 @@ class reader {
       has_header_ = true;
     } else if (key == "full" && value == "counts-calls") {
       calls_.full_counts_calls = true;
+    } else if (key == "refusals" && value == "loose") {
+      calls_.loose_refusals = true;
     } else if (key == "warpring-history") {
       const int version = number<int>(value, "a format version");
       if (version < 1 || version > format_version) {
@@ -188,6 +190,7 @@ void write_history(std::ostream& out, const history& calls) {
       << '\n';
   if (calls.capacity) out << "# capacity " << *calls.capacity << '\n';
   if (calls.full_counts_calls) out << "# full counts-calls\n";
+  if (calls.loose_refusals) out << "# refusals loose\n";
   out << "# operations " << calls.operations.size() << '\n';
   for (const operation& op : calls.operations) out << to_string(op) << '\n';
 }

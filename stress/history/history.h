@@ -79,6 +79,10 @@ struct history {
   /// queue, and a pop holds its item's place until it returns.
   bool full_counts_calls = false;
 
+  /// As a work_queue's: `empty` says that no one value was present throughout the call, and `full` that `capacity`
+  /// values were present at some time during it.
+  bool loose_refusals = false;
+
   bool operator==(const history&) const = default;
 };
 

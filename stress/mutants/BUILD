@@ -22,6 +22,7 @@ batched_library(
         "faulty_on_host.cc",
         "hasty_nodes.cc",
         "hasty_tickets.cc",
+        "homebound.cc",
         "tampered.cc",
         "unhelpful.cc",
     ],

@@ -46,7 +46,9 @@ std::set<std::string> lines_that(bool access::* orders, const simulated_variant&
 /// Every acquire and every release, one at a time, in the first variant that has it.
 void weaken_each(std::vector<subject>& all) {
   std::vector<simulated_variant> variants = simulated_variants();
-  std::erase_if(variants, [](const simulated_variant& each) { return each.name == "packed_bank"; });  // packed_ring's.
+  std::erase_if(variants, [](const simulated_variant& each) {
+    return each.name == "packed_bank";
+  });  // Its lines are packed_ring's.
   std::ranges::sort(variants, {}, &simulated_variant::name);
   for (const auto& [kind, orders] :
        {std::pair{"no_acquire@", &access::acquires}, std::pair{"no_release@", &access::releases}}) {
@@ -57,6 +59,7 @@ void weaken_each(std::vector<subject>& all) {
         all.push_back(tampered(kind + line, variant, [line, orders](access& made) {
           if (!(made.*orders) || sim::to_string(made.where) != line) return;
           made.*orders = false;
+          made.sequential = false;
           made.acquires_on_failure = made.acquires_on_failure && made.acquires;
         }));
       }
@@ -93,6 +96,20 @@ void weaken_each(std::vector<subject>& all) {
   // One bit of the cycle: the slot looks unchanged after the ring has gone round twice.
   all.push_back(tampered("narrow_cycle_tag", library_variant("cycle_ring"), [](access& made) {
     if (made.what == verb::weak_cas) made.compared_bits = ~std::uint64_t{0xFFFFFFF0};
+  }));
+
+  all.push_back(tampered("claim_never_returned/mpsc_ring", library_variant("mpsc_ring"), [](access& made) {
+    if (made.what == verb::subtract) made.operand = 0;
+  }));
+
+  all.push_back(tampered("message_taken_twice", library_variant("to_device_channel"), [](access& made) {
+    if (made.what == verb::strong_cas) made.compared_bits = 0;
+  }));
+
+  // Only the queue's items count as outstanding, and not those that a worker holds.
+  all.push_back(tampered("termination_declared_early", library_variant("until_done"), [](access& made) {
+    if (made.what != verb::add || !sim::to_string(made.where).starts_with("work_context.h")) return;
+    made.operand = static_cast<std::uint64_t>(std::int64_t{static_cast<std::int32_t>(made.operand)});
   }));
 
   simulated_variant boaster = counted;

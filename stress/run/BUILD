@@ -42,6 +42,7 @@ batched_library(
 cc_library(
     name = "worker",
     hdrs = [
+        "both_ends.h",
         "flavours.h",
         "host_memory.h",
         "item.h",

@@ -12,11 +12,9 @@ namespace warpring::stress {
 
 template <class Ref>
 constexpr flavour flavour_of() {
-  static_assert(Ref::traits.linearizable_fifo, "the checker holds every variant to the FIFO model");
   constexpr bool block = Ref::scope == cuda::thread_scope_block;
   constexpr const char* wider = Ref::scope == cuda::thread_scope_system ? "system" : "device";
-  return {sizeof(typename Ref::value_type), block ? "block" : wider, block, Ref::traits.exact_full,
-          has_packed_calls<Ref>};
+  return {sizeof(typename Ref::value_type), block ? "block" : wider, block, Ref::traits, has_packed_calls<Ref>};
 }
 
 /// `Refs` are one variant with different payloads and scopes, and `Arena<Ref>` runs one of them.

@@ -1,4 +1,5 @@
 // Enrols the variants in the simulator.
+#include "stress/run/both_ends.h"
 #include "stress/run/sim_executor.h"
 #include "tools/support/variants.h"
 
@@ -12,6 +13,15 @@ using simulated = variants::ref_of<Variant, T, Scope, sim::machine>;
   enrol(simulate<simulated<V, item<4>>, simulated<V, item<12>>, simulated<V, item<8>, cuda::thread_scope_block>>(
       V::name));
 });
+
+[[maybe_unused]] const bool channels_in_sim = [] {
+  for (simulated_variant channel : {simulate<to_host_queue<item<8>, sim::machine>>("to_host_channel"),
+                                    simulate<to_device_queue<item<8>, sim::machine>>("to_device_channel")}) {
+    channel.freezes = false;
+    enrol(channel);
+  }
+  return true;
+}();
 
 }  // namespace
 }  // namespace warpring::stress

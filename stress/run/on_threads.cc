@@ -1,4 +1,5 @@
 // Enrols the variants on host threads.
+#include "stress/run/both_ends.h"
 #include "stress/run/stalling_machine.h"
 #include "stress/run/threads_executor.h"
 #include "tools/support/variants.h"
@@ -11,6 +12,10 @@ namespace {
   using large_items = variants::ref_of<V, item<64, 32>, cuda::thread_scope_system, stalling_machine>;
   enrol(threads_subject<small_items, large_items>(V::name));
 });
+
+[[maybe_unused]] const bool channels_on_threads =
+    enrol(threads_subject<to_host_queue<item<12>, stalling_machine>>("to_host_channel")) &&
+    enrol(threads_subject<to_device_queue<item<12>, stalling_machine>>("to_device_channel"));
 
 }  // namespace
 }  // namespace warpring::stress

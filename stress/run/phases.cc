@@ -24,6 +24,16 @@ std::uint32_t span_of(const step& common, const crowd& who) {
   return common.by == form::tile ? common.tile_lanes : 1;
 }
 
+/// Of the threads that a crowd lets move items on a side, how likely each is to.
+double activity(const crowd& who, const step& made, std::uint32_t thread) {
+  const std::optional<std::uint32_t> sole = made.act == action::push ? who.sole_producer : who.sole_consumer;
+  if (!sole) return who.active;
+  const auto group_of = [&](std::uint32_t member) {
+    return std::pair{member / who.block_threads, member % who.block_threads / span_of(made, who)};
+  };
+  return group_of(thread) == group_of(*sole) ? std::max(who.active, 0.9) : 0;
+}
+
 /// Appends a round, and returns it. `action_of(thread)` is asked once for each set of threads that agree.
 template <class ActionOf>
 std::span<step> add_round(dice& random, const crowd& who, phase& into, ActionOf action_of) {
@@ -38,7 +48,8 @@ std::span<step> add_round(dice& random, const crowd& who, phase& into, ActionOf 
       if (thread % span_of(next, who) == 0)
         next.act = action_of(block * who.block_threads + thread, thread % span == 0);
       const std::uint32_t count = next.how == manner::bulk ? random.between(1, who.bulk) : 1;
-      next.count = static_cast<std::uint8_t>(random.chance(who.active) ? count : 0);
+      next.count =
+          static_cast<std::uint8_t>(random.chance(activity(who, next, block * who.block_threads + thread)) ? count : 0);
       next.limit_ns = random.below(who.longest_limit_ns + 1);
       const bool pauses = who.longest_pause_ns != 0 && next.count != 0 && random.one_in(4);
       next.pause_ns = static_cast<std::uint16_t>(pauses ? random.below(who.longest_pause_ns) : 0);
@@ -74,13 +85,19 @@ phase draw_churn(dice& random, const crowd& who, std::uint32_t rounds, double pu
 phase draw_flood(dice& random, const crowd& who, std::uint32_t capacity) {
   const crowd impatient = without_waiting(who);
   phase drawn = empty_phase(who);
-  for (std::int64_t surplus = 0; surplus <= capacity;) surplus += add_churn(random, impatient, drawn, 0.85);
+  const double push_share = who.sole_producer ? 1 : 0.85;
+  for (std::int64_t surplus = 0; surplus <= capacity;) surplus += add_churn(random, impatient, drawn, push_share);
   return drawn;
 }
 
 phase draw_drain(dice& random, crowd who, std::uint32_t items) {
   who = without_waiting(std::move(who));
   who.blocks = std::min(who.blocks, items / who.block_threads + 1);
+  if (who.sole_consumer) {
+    who.blocks = 1;
+    who.sole_consumer = 0;
+    if (items > 64) who.forms = {form::block};
+  }
   who.active = std::clamp((items + 1.0) / who.threads(), who.active, 1.0);
   phase drawn = empty_phase(who);
   for (std::int64_t pops = 0; pops <= items;) pops -= add_churn(random, who, drawn, 0);
@@ -116,6 +133,7 @@ phase draw_pipeline(dice& random, crowd who, std::uint32_t rounds) {
   const bool by_block = span == who.block_threads;
   if (!by_block) std::erase(who.forms, form::block);
   if (!by_block && span == 1) std::erase(who.forms, form::tile);
+  if (who.sole_consumer) who.sole_consumer = span;
   const auto produces = [&](std::uint32_t thread) {
     return (by_block ? thread : thread % who.block_threads) / span % 2 == 0;
   };

@@ -1,6 +1,8 @@
 // Random phases. None of them can deadlock on a correct queue, and each says why.
 #pragma once
 
+#include <optional>
+
 #include "stress/run/program.h"
 #include "stress/run/random.h"
 
@@ -16,6 +18,10 @@ struct crowd {
   std::uint32_t bulk = longest_bulk;
   std::vector<form> forms;
   std::vector<manner> manners;
+
+  /// Where a side must be one caller: only this thread moves items, and the tile or block that it calls with.
+  std::optional<std::uint32_t> sole_producer;
+  std::optional<std::uint32_t> sole_consumer;
 
   [[nodiscard]] std::uint32_t threads() const { return blocks * block_threads; }
 };

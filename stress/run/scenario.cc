@@ -70,9 +70,12 @@ void draw_habits(dice& random, crowd& who, pattern kind) {
   if (kind == pattern::pairs || kind == pattern::pipeline) who.manners.insert(who.manners.end(), 2, manner::waiting);
 }
 
-void complete_scenario(dice& random, scenario& run, const flavour& type, const crowd& who, pattern kind,
+void complete_scenario(dice& random, scenario& run, const flavour& type, crowd who, pattern kind,
                        std::uint32_t rounds) {
-  run.exact_full = type.exact_full;
+  run.traits = type.traits;
+  if (type.traits.single_producer) who.sole_producer = 0;
+  if (type.traits.single_consumer) who.sole_consumer = who.threads() - 1;
+  if (kind == pattern::pairs && (who.sole_producer || who.sole_consumer)) kind = pattern::pipeline;
   const bool closes = random.one_in(4);
   if (kind == pattern::tide) {
     run.add(draw_flood(random, who, run.capacity));
@@ -96,7 +99,7 @@ void complete_scenario(dice& random, scenario& run, const flavour& type, const c
   run.goals |= closes || kind == pattern::pipeline ? at_close : at_empty;
 
   if (random.one_in(2)) {
-    const std::uint32_t sure = sure_pushes(run.phases.front(), type.exact_full ? run.capacity : 1);
+    const std::uint32_t sure = sure_pushes(run.phases.front(), type.traits.exact_full ? run.capacity : 1);
     run.wrap_after = 1 + random.below(sure != 0 && random.one_in(2) ? sure : run.records() / 4);
     if (run.wrap_after <= sure) run.goals |= at_wrap;
   }
@@ -114,8 +117,11 @@ void complete_scenario(dice& random, scenario& run, const flavour& type, const c
 
 scenario draw_scenario(std::uint64_t number, const abilities& executor) {
   dice random{dice{number}.next()};
-  const auto kind = static_cast<pattern>(number % pattern_names.size());
+  const guarantees traits = executor.flavours.front().traits;
+  auto kind = static_cast<pattern>(number % pattern_names.size());
   load size = loads.at(number / pattern_names.size() % loads.size());
+  if (kind == pattern::pairs && (traits.single_producer || traits.single_consumer)) kind = pattern::pipeline;
+  if (size > load::sparse && traits.single_producer) size = load::sparse;  // It would take a round for each item.
   if (size == load::oversized && (kind == pattern::pipeline || !executor.oversubscribes)) size = load::saturated;
 
   scenario run;
@@ -155,7 +161,7 @@ scenario draw_scenario(std::uint64_t number, const abilities& executor) {
     who.longest_pause_ns = static_cast<std::uint16_t>(random.pick({0, 0, 1'000}));
   }
   busy_threads = std::min({busy_threads, static_cast<double>(who.threads()), static_cast<double>(calls)});
-  who.active = busy_threads / who.threads();
+  who.active = traits.single_producer ? 1 : busy_threads / who.threads();
 
   const std::uint32_t most_rounds = executor.oversubscribes ? 256 : ~0U;
   const auto rounds = std::clamp(static_cast<std::uint32_t>(calls / busy_threads), 1U, most_rounds);

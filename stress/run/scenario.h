@@ -1,6 +1,8 @@
 // Everything about one stress run, drawn from one number.
 #pragma once
 
+#include <warpring/core/guarantees.h>
+
 #include <string>
 
 #include "stress/check/check.h"
@@ -13,7 +15,7 @@ struct flavour {
   std::uint32_t item_bytes;
   const char* scope;
   bool one_block;  ///< The queue lies in shared memory.
-  bool exact_full = true;
+  guarantees traits{.linearizable_fifo = true, .exact_full = true};
   bool packed = false;  ///< It has a packed_ring's further calls.
 };
 
@@ -51,7 +53,7 @@ struct scenario {
   std::uint32_t wrap_after = 0;  ///< The counters wrap after so many pushes; 0 starts them at zero.
   std::uint32_t salt = 0;
   bool stamped = true;
-  bool exact_full = true;
+  guarantees traits;
   std::size_t search_states = default_search_states;
   std::vector<phase> phases;
 
@@ -85,7 +87,6 @@ scenario draw_scenario(std::uint64_t number, const abilities& executor);
 
 /// The parts of `draw_scenario`, for an executor that sizes its own crowds.
 void draw_habits(dice& random, crowd& who, pattern kind);
-void complete_scenario(dice& random, scenario& run, const flavour& type, const crowd& who, pattern kind,
-                       std::uint32_t rounds);
+void complete_scenario(dice& random, scenario& run, const flavour& type, crowd who, pattern kind, std::uint32_t rounds);
 
 }  // namespace warpring::stress

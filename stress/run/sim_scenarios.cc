@@ -72,7 +72,7 @@ scenario draw_duel(std::uint64_t number, const std::vector<flavour>& flavours) {
   const duel& chosen = duels[next.random.below(duels.size())];
   scenario& run = next.run;
   run.capacity = chosen.capacity;
-  run.exact_full = next.type.exact_full;
+  run.traits = next.type.traits;
   run.stamped = next.random.one_in(2);
   run.summary = std::string{chosen.doubt} + ", " + std::to_string(next.type.item_bytes) + "-byte items" +
                 (run.stamped ? "" : ", no stamps");
@@ -154,7 +154,9 @@ scenario draw_freeze_scenario(std::uint64_t number, const std::vector<flavour>& 
 scenario draw_sim_scenario(std::uint64_t number, extent size, const std::vector<flavour>& flavours) {
   if (size == extent::tiny) return draw_tiny_scenario(number, flavours);
   if (size == extent::freeze) return draw_freeze_scenario(number, flavours);
-  return number % 5 == 0 ? draw_duel(number, flavours) : draw_small_scenario(number, flavours);
+  const guarantees& traits = flavours.front().traits;
+  return number % 5 == 0 && !traits.single_producer && !traits.single_consumer ? draw_duel(number, flavours)
+                                                                               : draw_small_scenario(number, flavours);
 }
 
 }  // namespace warpring::stress

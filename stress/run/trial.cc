@@ -29,7 +29,11 @@ class recorder {
     result_.summary = plan.summary;
     result_.stamped = plan.stamped;
     result_.calls.capacity = plan.capacity;
-    result_.calls.full_counts_calls = !plan.exact_full;
+    result_.calls.full_counts_calls = !plan.traits.exact_full;
+    if (!plan.traits.linearizable_fifo && !plan.traits.keeps_order) {
+      result_.calls.order = discipline::bag;
+      result_.calls.loose_refusals = true;
+    }
     result_.calls.operations.reserve(plan.records());
   }
 
@@ -95,7 +99,12 @@ class recorder {
   }
 
   void add(const operation& op) {
-    result_.calls.operations.push_back(op);
+    // A channel's refusals may lag behind the other side's calls, and are true only once those have ended.
+    const bool lags =
+        plan_->traits.keeps_order && (op.found_empty() || op.found_full()) && phases_ < plan_->phases.size();
+    if (!lags) result_.calls.operations.push_back(op);
+    if (!lags) result_.calls.operations.back().follows = op.follows && !chain_broken_;
+    chain_broken_ = lags && (chain_broken_ || !op.follows);
     count(result_, op);
     pending_ = pending_ || op.result == outcome::pending;
     if (op.result == outcome::pending) return;
@@ -109,6 +118,7 @@ class recorder {
   trial result_;
   std::uint32_t phases_ = 0;
   bool pending_ = false;
+  bool chain_broken_ = false;  ///< The first call of this chain has been left out, and all since.
   std::int64_t pushed_ = 0;
   std::int64_t popped_ = 0;
   std::int64_t most_dropped_ = 0;

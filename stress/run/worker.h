@@ -94,15 +94,17 @@ class worker {
     }
   }
 
-  /// The items after the one that was refused were never attempted.
+  /// The items after the one that was refused were never attempted. But where `full` counts calls in progress, a push
+  /// may have held places for them, so they are refused with it.
   WARPRING_HOST_DEVICE void finish(const step& now, bulk_result result) const {
     static_assert(static_cast<int>(status::timeout) == static_cast<int>(outcome::timeout));
     if (now.count == 0) return;
     const std::uint32_t end = stamp_with(detail::release);
+    const bool holds_places = now.act == action::push && !Ref::traits.exact_full;
     for (std::uint32_t i = 0; i < now.count; ++i) {
       const status each = i < result.count ? status::ok : result.status;
       note(record_of(now, i).end, end);
-      note(record_of(now, i).state, i > result.count ? 0 : 1 + static_cast<std::uint32_t>(each));
+      note(record_of(now, i).state, i > result.count && !holds_places ? 0 : 1 + static_cast<std::uint32_t>(each));
     }
   }
 

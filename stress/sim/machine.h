@@ -173,17 +173,20 @@ struct machine {
     return group{world::current()->span_around(Lanes)}.rank();
   }
 
-  template <unsigned Lanes, class V>
+  template <unsigned Lanes, unsigned Callers, class V>
   static V shuffle(V value, std::uint32_t source, site where = site::current()) {
     static thread_local std::array<const V*, most_lanes> offered{};
-    const group tile{world::current()->span_around(Lanes)};
+    const group tile{world::current()->span_around(Callers)};
     const lane_id lane = world::current()->lane();
     offered.at(lane) = &value;
     tile.sync(where);
-    const V heard = *offered.at(lane - tile.rank() + source % Lanes);
+    const V heard = *offered.at(lane - tile.rank() % Lanes + source % Lanes);
     tile.sync(where);
     return heard;
   }
+
+  static constexpr cuda::memory_order after_fence() { return cuda::memory_order_relaxed; }
+  static std::uint32_t neighbourhood() { return world::current() != nullptr ? world::current()->lane() : 0; }
 
   static constexpr bool miniature = true;
 

@@ -128,9 +128,12 @@ void memory_model::fence(lane_id lane, const access& made) {
     state.now.join(state.unacquired.block);
     if (wide) state.now.join(state.unacquired.device);
   }
-  if (made.sequential && wide) {
-    state.now.join(sequential_fences_);
-    sequential_fences_ = state.now;
+  if (made.sequential) {
+    clock& in_block = block_fences_[lane / block_lanes_];
+    state.now.join(in_block);
+    if (wide) state.now.join(device_fences_);
+    if (wide) device_fences_ = state.now;
+    in_block = state.now;
   }
   if (made.releases) {
     scoped_clock& fenced = state.fenced ? *state.fenced : state.fenced.emplace();

@@ -93,7 +93,10 @@ class memory_model {
   std::vector<lane_state> lanes_;
   std::unordered_map<const void*, std::vector<store>> words_;         ///< The last few stores, oldest first.
   std::unordered_map<const void*, std::vector<plain_access>> cells_;  ///< The last write, and the reads since.
-  clock sequential_fences_;
+
+  /// Of the `seq_cst` fences so far.
+  clock device_fences_;
+  std::unordered_map<lane_id, clock> block_fences_;
 };
 
 }  // namespace warpring::sim

@@ -17,7 +17,9 @@ inline constexpr unsigned random_turns = 6;
 template <unsigned N>
 inline constexpr unsigned states_of = 4 + random_turns + N + 1;
 
-WARPRING_HOST_DEVICE inline int element_of(unsigned seed, unsigned index) { return static_cast<int>(seed * 1000 + index); }
+WARPRING_HOST_DEVICE inline int element_of(unsigned seed, unsigned index) {
+  return static_cast<int>(seed * 1000 + index);
+}
 
 template <class Ring>
 WARPRING_HOST_DEVICE void turn_registers(unsigned seed, int* states) {

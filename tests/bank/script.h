@@ -15,22 +15,25 @@ template <std::size_t Size>
 struct blob {
   WARPRING_HOST_DEVICE static blob of(std::uint64_t seed) {
     blob made{};
-    for (unsigned char& byte : made.bytes) byte = static_cast<unsigned char>((seed = seed * 0x5851F42D4C957F2D + 1) >> 56);
+    for (unsigned char& byte : made.bytes)
+      byte = static_cast<unsigned char>((seed = seed * 0x5851F42D4C957F2D + 1) >> 56);
     return made;
   }
 
   unsigned char bytes[Size];
 };
 
-/// Payloads of one piece and of several, in every layout, with and without padding; and one too large to load by sectors.
+/// Payloads of one piece and of several, in every layout, with and without padding; and one too large to load by
+/// sectors.
 template <std::size_t Size, class Layout>
 struct setting {
   using item = blob<Size>;
   using layout = Layout;
 };
-using settings = std::tuple<setting<4, slot_major>, setting<4, sector_per_ring>, setting<1, cached_front<sector_per_ring>>,
-                            setting<7, cached_front<slot_major>>, setting<12, cached_front<sector_per_ring>>,
-                            setting<20, slot_major>, setting<64, sector_per_ring>, setting<44, sector_per_ring>>;
+using settings =
+    std::tuple<setting<4, slot_major>, setting<4, sector_per_ring>, setting<1, cached_front<sector_per_ring>>,
+               setting<7, cached_front<slot_major>>, setting<12, cached_front<sector_per_ring>>,
+               setting<20, slot_major>, setting<64, sector_per_ring>, setting<44, sector_per_ring>>;
 
 template <class T>
 struct deque_ring {

@@ -39,12 +39,13 @@ TEMPLATE_LIST_TEST_CASE("lanes that sweep together keep each ring's order, withi
   }
 }
 
-TEMPLATE_TEST_CASE_SIG("a split register_ring rotates as std::rotate does", "", ((unsigned N, unsigned Lanes), N, Lanes),
-                       (2, 2), (7, 4), (13, 2), (24, 8), (37, 16), (33, 32)) {
+TEMPLATE_TEST_CASE_SIG("a split register_ring rotates as std::rotate does", "",
+                       ((unsigned N, unsigned Lanes), N, Lanes), (2, 2), (7, 4), (13, 2), (24, 8), (37, 16), (33, 32)) {
   for (unsigned seed = 0; seed < 6; seed += 2) {
     std::vector states(2, std::vector<int>(states_of<N> * N));
     simulate(seed, 2 * Lanes, [&](sim::lane_id lane) {
-      turn_registers<register_ring<int, N, Lanes, sim::machine>>(seed + lane / Lanes, states[lane / Lanes].data());
+      turn_registers<register_ring<int, N, Lanes, Lanes, sim::machine>>(seed + lane / Lanes,
+                                                                        states[lane / Lanes].data());
     });
     REQUIRE(states == std::vector{expected_turns<N>(seed), expected_turns<N>(seed + 1)});
   }
@@ -67,7 +68,8 @@ TEST_CASE("staging moves whole items, or the named fields and no other byte") {
   staging<particle, 33, sim::machine> stage{};
   simulate(lanes, lanes, [&](sim::lane_id /*lane*/) {
     for (std::size_t first = 0; first < grid_items + lanes; first += lanes) {
-      age_particles(whole_block(), stage, first, bytes.data(), reinterpret_cast<particle*>(&bytes[particle_bytes::flat]));
+      age_particles(whole_block(), stage, first, bytes.data(),
+                    reinterpret_cast<particle*>(&bytes[particle_bytes::flat]));
     }
   });
   CHECK(bytes == particle_bytes::after());

@@ -27,7 +27,8 @@ WARPRING_HOST_DEVICE inline particle aged(particle own) {
 
 /// Copies the grid to `flat`, and then updates two fields of each particle in the grid from that copy.
 template <class Stage, class Group>
-WARPRING_HOST_DEVICE void age_particles(const Group& group, Stage& stage, std::size_t first, void* rows, particle* flat) {
+WARPRING_HOST_DEVICE void age_particles(const Group& group, Stage& stage, std::size_t first, void* rows,
+                                        particle* flat) {
   const pitched_span<particle> grid{static_cast<particle*>(rows), grid_pitch, grid_width, grid_height};
   particle own{};
   stage.load(group, grid, first, own);

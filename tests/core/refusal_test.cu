@@ -10,7 +10,9 @@ using namespace warpring;
 
 namespace {
 
-__global__ void lay_out(std::byte* storage, std::size_t bytes) { ticket_ring_ref<int>{storage, bytes, 4}.initialize(); }
+__global__ void lay_out(to_host_channel_ref<int> channel, std::byte* storage, std::size_t bytes) {
+  if (channel.push(7) == status::ok) ticket_ring_ref<int>{storage, bytes, 4}.initialize();
+}
 
 template <class Action>
 std::string standard_output_of(Action action) {
@@ -32,14 +34,20 @@ std::string standard_output_of(Action action) {
 
 }  // namespace
 
-TEST_CASE_METHOD(testing::needs_gpu, "a kernel that lays a ring over too few bytes names the cause and stops") {
+TEST_CASE_METHOD(
+    testing::needs_gpu,
+    "a kernel that lays a ring over too few bytes names the cause and stops, and a waiting host hears of it") {
   std::byte* storage = nullptr;
   WARPRING_CUDA(cudaMalloc(&storage, 32));
-  cudaError_t result = cudaSuccess;
+  to_host_channel<int> channel{nullptr, 4};
+  int item = 0;
+  std::vector<status> results;
   const std::string printed = standard_output_of([&] {
-    support::launch(nullptr, {1, 1}, lay_out, storage, 32);
-    result = cudaDeviceSynchronize();
+    support::launch(nullptr, {1, 1}, lay_out, channel.ref(), storage, 32);
+    results = {channel.pop(item), channel.pop(item)};
+    static_cast<void>(cudaDeviceSynchronize());
   });
-  CHECK(result != cudaSuccess);
+  CHECK(results == std::vector{status::ok, status::kernel_faulted});
+  CHECK(channel.fault() != cudaSuccess);
   CHECK_THAT(printed, Catch::Matchers::ContainsSubstring("warpring: storage size 32 is below the needed"));
 }

@@ -36,7 +36,7 @@ std::vector<std::byte> state_of(cudaStream_t stream, Ref queue) {
 
 }  // namespace
 
-VARIANT_GPU_TEST("262,144 threads share a capacity of 1, which is then still exactly 1") {
+VARIANT_GPU_TEST("262,144 threads share a capacity of 1, which is then still exactly 1", MANY_CONSUMERS) {
   constexpr int rounds = 4;
   Queue queue{stream, 1};
   const auto pushes = array<reply>(std::size_t{crowd_threads} * rounds);
@@ -48,7 +48,8 @@ VARIANT_GPU_TEST("262,144 threads share a capacity of 1, which is then still exa
   CHECK(drain(stream, queue) == numbers(1));
 }
 
-VARIANT_GPU_TEST("two billion refusals on each side leave the queue, byte for byte, as the first few did") {
+VARIANT_GPU_TEST("two billion refusals on each side leave the queue, byte for byte, as the first few did",
+                 MANY_CONSUMERS) {
   Queue queue{stream, 100};
   const auto surprises = array<int>(1);
   for (const status refusal : {status::empty, status::full}) {

@@ -68,7 +68,7 @@ __global__ void pipe_in_block(int rounds, int* sums) {
 
 }  // namespace
 
-VARIANT_GPU_TEST("a cooperative group is partly admitted, and a member that does not want is skipped") {
+VARIANT_GPU_TEST("a cooperative group is partly admitted, and a member that does not want is skipped", MANY_PRODUCERS) {
   const party who = GENERATE(party::block, party::tile, party::wide_tile, party::coalesced);
   const std::size_t capacity = GENERATE(50U, 200U);
   Queue queue{stream, capacity};
@@ -81,14 +81,14 @@ VARIANT_GPU_TEST("a cooperative group is partly admitted, and a member that does
   CHECK(sorted(drain(stream, queue)) == items_of(seen));
 }
 
-VARIANT_GPU_TEST("a waiting group that is larger than the queue is served by another") {
+VARIANT_GPU_TEST("a waiting group that is larger than the queue is served by another", ALWAYS) {
   const Queue queue{stream, 3};
   const auto replies = array<reply>(70);
   launch({2, {7, 10}}, hand_over<Ref>, queue.ref(), replies.data());
   CHECK(items_of(replies.read()) == numbers(70));
 }
 
-VARIANT_GPU_TEST("lanes time out no sooner than asked, and leave no trace") {
+VARIANT_GPU_TEST("lanes time out no sooner than asked, and leave no trace", MANY_CONSUMERS) {
   Queue queue{stream, 8};
   const auto replies = array<reply>(40);
   const auto waited = array<std::int64_t>(40);
@@ -104,7 +104,7 @@ VARIANT_GPU_TEST("lanes time out no sooner than asked, and leave no trace") {
   CHECK(drain(stream, queue) == numbers(8));
 }
 
-VARIANT_GPU_TEST("a ref can sit in constant memory") {
+VARIANT_GPU_TEST("a ref can sit in constant memory", MANY_PRODUCERS) {
   Queue queue{stream, 64};
   const Ref ref = queue.ref();
   const auto replies = array<reply>(64);
@@ -113,17 +113,18 @@ VARIANT_GPU_TEST("a ref can sit in constant memory") {
   CHECK(sorted(drain(stream, queue)) == numbers(64));
 }
 
-VARIANT_GPU_TEST("two warps share a ring in shared memory") {
+VARIANT_GPU_TEST("two warps share a ring in shared memory", MANY_CONSUMERS) {
   const auto sums = array<int>(4);
   launch({4, 64}, pipe_in_block<Variant>, 3, sums.data());
   CHECK(sums.read() == std::vector<int>(4, 3 * (31 * 32 / 2) + 32 * (0 + 1 + 2)));
 }
 
-VARIANT_GPU_TEST("a bulk load keeps its order over many laps, and so does a bulk drain") {
+VARIANT_GPU_TEST("a bulk load keeps its order over many laps, and so does a bulk drain", ALWAYS) {
   Queue queue{stream, 5000};
   for (int lap = 0; lap < 3; ++lap) {
     CHECK(queue.push(stream, numbers(6000, lap)) == bulk_result{5000, status::full});
     CHECK(queue.size(stream) == 5000);
-    CHECK((drain(stream, queue) == numbers(5000, lap)));
+    const std::vector<int> drained = drain(stream, queue);
+    CHECK(((Queue::traits.linearizable_fifo ? drained : sorted(drained)) == numbers(5000, lap)));
   }
 }

@@ -40,7 +40,8 @@ __global__ void push_then_pop(Ref queue, reply* replies) {
 
 }  // namespace
 
-VARIANT_GPU_TEST("1,024 threads pop 10 items: exactly 10 succeed, and the next kernel finds the queue sound") {
+VARIANT_GPU_TEST("1,024 threads pop 10 items: exactly 10 succeed, and the next kernel finds the queue sound",
+                 MANY_CONSUMERS) {
   Queue queue{stream, 100};
   const auto replies = array<reply>(1024);
   REQUIRE(queue.push(stream, numbers(10)).count == 10);
@@ -54,7 +55,7 @@ VARIANT_GPU_TEST("1,024 threads pop 10 items: exactly 10 succeed, and the next k
   CHECK(sorted(drain(stream, queue)) == items_of(replies.read()));
 }
 
-VARIANT_GPU_TEST("odd lanes push while even lanes pop, in blocks of 33 threads") {
+VARIANT_GPU_TEST("odd lanes push while even lanes pop, in blocks of 33 threads", MANY_CONSUMERS) {
   constexpr int blocks = 6;
   constexpr int rounds = 10;
   Queue queue{stream, 7};
@@ -70,7 +71,7 @@ VARIANT_GPU_TEST("odd lanes push while even lanes pop, in blocks of 33 threads")
   CHECK(count(pops.read(), status::ok) + count(pops.read(), status::empty) == std::size_t{blocks} * 17 * rounds);
 }
 
-VARIANT_GPU_TEST("neighbouring lanes name different queues") {
+VARIANT_GPU_TEST("neighbouring lanes name different queues", MANY_PRODUCERS) {
   Queue even{stream, 64};
   Queue odd{stream, 64};
   const auto replies = array<reply>(66);
@@ -82,7 +83,8 @@ VARIANT_GPU_TEST("neighbouring lanes name different queues") {
   CHECK(sorted(drain(stream, odd)) == odds);
 }
 
-VARIANT_GPU_TEST("all 32 lanes of a warp push and then pop on a capacity of 1, with the waiting calls") {
+VARIANT_GPU_TEST("all 32 lanes of a warp push and then pop on a capacity of 1, with the waiting calls",
+                 MANY_CONSUMERS) {
   const Queue queue{stream, 1};
   const auto replies = array<reply>(32);
   launch({1, 32}, push_then_pop<Ref>, queue.ref(), replies.data());
@@ -90,7 +92,7 @@ VARIANT_GPU_TEST("all 32 lanes of a warp push and then pop on a capacity of 1, w
   CHECK(queue.size(stream) == 0);
 }
 
-VARIANT_GPU_TEST("clear, push and pop are captured in a graph and replayed 100 times") {
+VARIANT_GPU_TEST("clear, push and pop are captured in a graph and replayed 100 times", ALWAYS) {
   Queue queue{stream, 50};
   const support::device_array<int> in{stream, numbers(40)};
   const auto out = array<int>(30);
@@ -118,7 +120,7 @@ VARIANT_GPU_TEST("clear, push and pop are captured in a graph and replayed 100 t
   }
 }
 
-VARIANT_GPU_TEST("a queue built on one stream is used on another, after an event") {
+VARIANT_GPU_TEST("a queue built on one stream is used on another, after an event", MANY_CONSUMERS) {
   const support::stream other;
   const support::device_array<int> in{stream, numbers(1000)};
   Queue queue{stream, 1000};
@@ -133,7 +135,7 @@ VARIANT_GPU_TEST("a queue built on one stream is used on another, after an event
   CHECK(items_of(replies.read()) == numbers(1000));
 }
 
-VARIANT_GPU_TEST("a capacity of 0, or one above the maximum, is a clear exception") {
+VARIANT_GPU_TEST("a capacity of 0, or one above the maximum, is a clear exception", ALWAYS) {
   constexpr std::size_t most = Queue::max_capacity;
   CHECK_REFUSED((Queue{stream, 0}), argument_error, "capacity 0 is outside 1 to " + std::to_string(most));
   CHECK_REFUSED((Queue{stream, most + 1}), argument_error,

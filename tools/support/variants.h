@@ -7,7 +7,7 @@
 
 namespace warpring::variants {
 
-/// On a GPU, a variant that passes every call through one CAS gets `Slowdown` times less work.
+/// On a GPU, a variant that passes every call through one CAS, or one consumer, gets `Slowdown` times less work.
 template <template <class, cuda::thread_scope, class> class Ref, std::uint32_t Slowdown = 1>
 struct variant {
   static constexpr std::uint32_t slowdown = Slowdown;
@@ -31,8 +31,18 @@ struct packed_ring : variant<packed_ring_ref, 32> {
 struct linked_queue : variant<linked_queue_ref, 64> {
   static constexpr const char* name = "linked_queue";
 };
+struct mpsc_ring : variant<mpsc_ring_ref, 16> {
+  static constexpr const char* name = "mpsc_ring";
+};
+struct spsc_ring : variant<spsc_ring_ref, 16> {
+  static constexpr const char* name = "spsc_ring";
+};
+struct work_queue : variant<work_queue_ref> {
+  static constexpr const char* name = "work_queue";
+};
 
-using all = std::tuple<ticket_ring, counted_ring, cycle_ring, packed_ring, linked_queue>;
+using all =
+    std::tuple<ticket_ring, counted_ring, cycle_ring, packed_ring, linked_queue, mpsc_ring, spsc_ring, work_queue>;
 
 template <class Variant, class T, cuda::thread_scope Scope = cuda::thread_scope_device, class Machine = native_machine>
 using ref_of = typename Variant::template ref<T, Scope, Machine>;

@@ -10,13 +10,17 @@
 
 namespace warpring {
 
-/// The `Lanes` lanes of an aligned tile of a warp hold one ring. Calls marked "together" are made by all of them, with the
-/// same arguments. On the host, `Lanes` is 1.
-template <class T, unsigned N, unsigned Lanes = 1, class Machine = native_machine>
+/// The `Lanes` lanes of an aligned tile of a warp hold one ring. Calls marked "together" are made by all of them, with
+/// the same arguments. On the host, `Lanes` is 1.
+///
+/// `InStep` = 32 promises that whole warps make those calls together, which spares each shuffle a check of who is
+/// there.
+template <class T, unsigned N, unsigned Lanes = 1, unsigned InStep = Lanes, class Machine = native_machine>
 class register_ring {
   static_assert(std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T>,
                 "warpring: a register_ring's element must be trivially copyable and default-constructible");
   static_assert(cuda::std::has_single_bit(Lanes) && Lanes <= 32, "warpring: Lanes must be 1, 2, 4, 8, 16 or 32");
+  static_assert(InStep == Lanes || InStep == 32, "warpring: InStep must be Lanes or 32");
   static_assert(N >= Lanes, "warpring: a register_ring needs at least one element for each lane");
 
   static constexpr unsigned fewest = N / Lanes;
@@ -163,14 +167,16 @@ class register_ring {
 
   WARPRING_HOST_DEVICE static unsigned lane() { return Machine::template tile_rank<Lanes>(); }
   WARPRING_HOST_DEVICE static bool is_short(unsigned lane) { return long_lanes == 0 || lane + 1 > long_lanes; }
-  WARPRING_HOST_DEVICE static unsigned first_of(unsigned lane) { return lane * fewest + detail::smaller(lane, long_lanes); }
+  WARPRING_HOST_DEVICE static unsigned first_of(unsigned lane) {
+    return lane * fewest + detail::smaller(lane, long_lanes);
+  }
 
   /// By value. A branch instead of a select would split the tile around its next shuffle.
   WARPRING_HOST_DEVICE static T choose(bool first, T one, T other) { return first ? T{one} : T{other}; }
 
   template <class V>
   WARPRING_HOST_DEVICE static V from_lane(V value, unsigned source) {
-    return Machine::template shuffle<Lanes>(value, source);
+    return Machine::template shuffle<Lanes, InStep>(value, source);
   }
 
   WARPRING_HOST_DEVICE static unsigned checked(unsigned slot) {

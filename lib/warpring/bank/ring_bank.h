@@ -16,7 +16,8 @@ struct bank_launches : stream_calls<Ref> {};
 
 namespace warpring {
 
-/// A view of a bank that is passed by value. A ring changes hands only across a synchronisation, such as a kernel's end.
+/// A view of a bank that is passed by value. A ring changes hands only across a synchronisation, such as a kernel's
+/// end.
 template <class T, class Layout = slot_major, class Machine = native_machine>
 class ring_bank_ref : public basic_ref<detail::bank_storage<T, Layout, Machine>> {
   static_assert(detail::check_payload<T>());

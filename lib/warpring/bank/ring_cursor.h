@@ -69,7 +69,9 @@ class ring_cursor {
     return status::ok;
   }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE status try_pop(T& out) { return front(out) == status::ok ? try_pop() : status::empty; }
+  [[nodiscard]] WARPRING_HOST_DEVICE status try_pop(T& out) {
+    return front(out) == status::ok ? try_pop() : status::empty;
+  }
 
   [[nodiscard]] WARPRING_HOST_DEVICE status try_pop() {
     if (empty()) return status::empty;
@@ -139,7 +141,8 @@ class ring_cursor {
   friend class ring_bank_ref;
 
   /// A walk loads so many runs before it visits any, which keeps enough loads in flight to fill the memory bus.
-  static constexpr u32 batch_runs = detail::larger<u32>(detail::smaller<u32>(64 / sizeof(typename storage::run), 16), 1);
+  static constexpr u32 batch_runs =
+      detail::larger<u32>(detail::smaller<u32>(64 / sizeof(typename storage::run), 16), 1);
   static constexpr u32 batch_slots = batch_runs * storage::run_slots;
 
   WARPRING_HOST_DEVICE ring_cursor(const storage& bank, std::size_t ring)
@@ -182,7 +185,8 @@ class ring_cursor {
     }
   }
 
-  /// Batches are numbered on through the wrap. `agree(own, most)` picks the next, and a lane whose own that is takes it.
+  /// Batches are numbered on through the wrap. `agree(own, most)` picks the next, and a lane whose own that is takes
+  /// it.
   template <class Visit, class Agree>
   WARPRING_HOST_DEVICE void walk(Visit& visit, Agree agree) const {
     const u32 batches = (capacity() + batch_slots - 1) / batch_slots;

@@ -1,6 +1,7 @@
 // shared_ring: a block's copy of a vector, which each thread rotates by moving a head of its own.
 //
-// The vector is stored twice, end to end, so every rotation is a plain array. Rotating moves no data and needs no barrier.
+// The vector is stored twice, end to end, so every rotation is a plain array. Rotating moves no data and needs no
+// barrier.
 #pragma once
 
 #include <warpring/core/machine.h>

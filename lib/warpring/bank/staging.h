@@ -82,7 +82,8 @@ class staging {
   WARPRING_HOST_DEVICE static u32 begin(const Group& members, const Items& items, std::size_t first) {
     if (members.size() > Members) detail::refuse("group size", members.size(), "is above the staging's", Members);
     members.sync();
-    return first < items.size() ? static_cast<u32>(detail::smaller<std::size_t>(items.size() - first, members.size())) : 0;
+    return first < items.size() ? static_cast<u32>(detail::smaller<std::size_t>(items.size() - first, members.size()))
+                                : 0;
   }
 
   template <class Group, class Items, class Move>

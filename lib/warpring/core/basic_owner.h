@@ -34,8 +34,7 @@ class basic_owner {
 
   /// In device memory, ready for work on `stream` and for work ordered after it. Its memory
   /// is freed on `stream` too, which must outlive it: see `free_on`.
-  basic_owner(stream_t stream, shape_type shape)
-      : basic_owner{stream, shape, typename calls::default_resource{}} {}
+  basic_owner(stream_t stream, shape_type shape) : basic_owner{stream, shape, typename calls::default_resource{}} {}
 
   template <memory_resource Resource>
   basic_owner(stream_t stream, shape_type shape, Resource resource)

@@ -83,7 +83,8 @@ class basic_ref {
   /// Refers to nothing until a ref is assigned to it.
   basic_ref() = default;
 
-  /// Lays a queue, a pool or a bank over the caller's bytes, and touches none of them. Call `initialize` before first use.
+  /// Lays a queue, a pool or a bank over the caller's bytes, and touches none of them. Call `initialize` before first
+  /// use.
   ///
   ///     using ring = counted_ring_ref<int, cuda::thread_scope_block>;
   ///     __shared__ alignas(ring::storage_alignment) std::byte bytes[ring::storage_bytes(64)];

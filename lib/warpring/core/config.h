@@ -44,6 +44,17 @@ WARPRING_HOST_DEVICE constexpr T larger(T a, T b) {
   return a < b ? b : a;
 }
 
+/// Calls `step(k)` for k = 0 to `Count` - 1. A few are written out, which a host compiler at -O2 would not do.
+template <u32 Count, class Step>
+[[gnu::always_inline]] WARPRING_HOST_DEVICE inline void repeat(Step step) {
+  if constexpr (Count > 8) {
+    for (u32 k = 0; k < Count; ++k) step(k);
+  } else if constexpr (Count > 0) {
+    repeat<Count - 1>(step);
+    step(Count - 1);
+  }
+}
+
 /// `amount`, held to 0..limit.
 WARPRING_HOST_DEVICE constexpr u32 clamp_to(i64 amount, u32 limit) {
   return amount <= 0 ? 0 : static_cast<u32>(smaller<i64>(amount, limit));

@@ -62,6 +62,15 @@ inline void copy(cudaStream_t stream, void* to, const void* from, std::size_t by
   return detail::device_attribute(cudaDevAttrHostNativeAtomicSupported) != 0;
 }
 
+/// Loads kernels now. CUDA otherwise loads each at its first launch, which can wait for ever for a kernel that is
+/// spinning. Before you start one that waits for the host or for other kernels, name all that will be launched
+/// meanwhile.
+template <class... Kernels>
+void preload(Kernels*... kernels) {
+  cudaFuncAttributes attributes{};
+  (detail::check_cuda(cudaFuncGetAttributes(&attributes, kernels), "loading a kernel"), ...);
+}
+
 /// Device memory from the stream's current pool. The default.
 struct device_memory_resource {
   static void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t /*alignment*/) {

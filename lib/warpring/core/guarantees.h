@@ -14,6 +14,13 @@ struct guarantees {
   /// `full` means that the queue held `capacity` items at some instant during the call. Otherwise a push in
   /// progress counts as an item too, and so does an item until its pop returns.
   bool exact_full = false;
+
+  /// Where `linearizable_fifo` is false: successful calls are first in first out all the same.
+  bool keeps_order = false;
+
+  /// Only one call of that side, by a thread or by a group, may be in progress at a time.
+  bool single_producer = false;
+  bool single_consumer = false;
 };
 
 }  // namespace warpring

@@ -8,6 +8,7 @@
 #include <warpring/core/error.h>
 #include <warpring/core/group.h>
 
+#include <atomic>
 #include <chrono>
 #include <cuda/atomic>
 #include <cuda/std/chrono>
@@ -38,6 +39,16 @@ struct native_machine {
     cuda::atomic_thread_fence(order, scope);
   }
 
+  /// The order of a store that a fence has already released. ThreadSanitizer is blind to fences, so the host says it
+  /// again.
+  WARPRING_HOST_DEVICE static constexpr cuda::memory_order after_fence() {
+#ifdef __CUDA_ARCH__
+    return cuda::memory_order_relaxed;
+#else
+    return cuda::memory_order_release;
+#endif
+  }
+
   /// Plain access to memory that other threads use too, which atomics must keep free of races.
   template <class Cell>
   WARPRING_HOST_DEVICE static Cell read(const Cell& cell) {
@@ -58,6 +69,17 @@ struct native_machine {
   WARPRING_HOST_DEVICE static solo_group converged(std::uintptr_t /*key*/) { return {}; }
 #endif
 
+  /// A number that tends to differ between warps, and between host threads.
+  WARPRING_HOST_DEVICE static std::uint32_t neighbourhood() {
+#ifdef __CUDA_ARCH__
+    return blockIdx.x + blockIdx.y + detail::block_group::rank() / detail::warp_lanes;
+#else
+    static std::atomic<std::uint32_t> threads{0};
+    static thread_local const std::uint32_t own = threads.fetch_add(1, std::memory_order_relaxed);
+    return own;
+#endif
+  }
+
   /// A tile is `Lanes` aligned lanes of a warp. The host has no warps, and so only tiles of one.
   template <unsigned Lanes>
   WARPRING_HOST_DEVICE static std::uint32_t tile_rank() {
@@ -69,12 +91,13 @@ struct native_machine {
 #endif
   }
 
-  /// The value of the tile's lane `source` % `Lanes`. All of the tile must call. It orders no memory.
-  template <unsigned Lanes, class V>
+  /// The value of the tile's lane `source` % `Lanes`. All of the surrounding tile of `Callers` must call. It orders no
+  /// memory.
+  template <unsigned Lanes, unsigned Callers, class V>
   WARPRING_HOST_DEVICE static V shuffle(V value, [[maybe_unused]] std::uint32_t source) {
 #ifdef __CUDA_ARCH__
     if constexpr (Lanes != 1) {
-      const std::uint32_t mask = detail::tile_mask<Lanes>();
+      const std::uint32_t mask = detail::tile_mask<Callers>();
       return detail::shuffle_words(value, [&](std::uint32_t word) { return __shfl_sync(mask, word, source, Lanes); });
     }
 #endif
@@ -128,6 +151,7 @@ inline constexpr auto relaxed = cuda::memory_order_relaxed;
 inline constexpr auto acquire = cuda::memory_order_acquire;
 inline constexpr auto release = cuda::memory_order_release;
 inline constexpr auto acq_rel = cuda::memory_order_acq_rel;
+inline constexpr auto seq_cst = cuda::memory_order_seq_cst;
 
 template <class Machine>
 WARPRING_HOST_DEVICE constexpr u32 tuned(u32 real, u32 miniature) {

@@ -39,7 +39,9 @@ class plane_cells {
   using split = planes<T, Machine>;
 
  public:
-  WARPRING_HOST_DEVICE static constexpr std::size_t bytes(u32 shift) { return round_up(split::item_bytes << shift, 16); }
+  WARPRING_HOST_DEVICE static constexpr std::size_t bytes(u32 shift) {
+    return round_up(split::item_bytes << shift, 16);
+  }
 
   WARPRING_HOST_DEVICE plane_cells(std::byte* storage, u32 shift) : storage_{storage}, shift_{shift} {}
 

@@ -6,15 +6,17 @@
 namespace warpring {
 
 enum class status : std::uint8_t {
-  ok,         ///< The item was pushed or popped, or the allocation made.
-  full,       ///< A `try_` push found no room.
-  empty,      ///< A `try_` pop found no item.
-  closed,     ///< A push found the queue closed, or a pop found it closed and drained.
-  timeout,    ///< A timed call gave up, and left no trace in the queue.
-  skipped,    ///< This member of a group did not want to take part.
-  exhausted,  ///< A pool had nothing left to give.
-  rejected,   ///< The oldest item failed the predicate of a `pop_if`, and stays.
-  overwrote,  ///< A `ring_bank` took the item, and dropped its oldest one to make room.
+  ok,              ///< The item was pushed or popped, or the allocation made.
+  full,            ///< A `try_` push found no room.
+  empty,           ///< A `try_` pop found no item.
+  closed,          ///< A push found the queue closed, or a pop found it closed and drained.
+  timeout,         ///< A timed call gave up, and left no trace in the queue.
+  skipped,         ///< This member of a group did not want to take part.
+  exhausted,       ///< A pool had nothing left to give.
+  rejected,        ///< The oldest item failed the predicate of a `pop_if`, and stays.
+  overwrote,       ///< A `ring_bank` took the item, and dropped its oldest one to make room.
+  kernel_ended,    ///< A host call on a channel stopped waiting, because the channel's stream has no work left.
+  kernel_faulted,  ///< The same, because the stream has failed.
 };
 
 /// The first `count` items went. `status` is `ok` if that was all of them, else what stopped the next.
@@ -38,6 +40,8 @@ struct [[nodiscard]] bulk_result {
     case status::exhausted: return "exhausted";
     case status::rejected: return "rejected";
     case status::overwrote: return "overwrote";
+    case status::kernel_ended: return "kernel_ended";
+    case status::kernel_faulted: return "kernel_faulted";
   }
   return "invalid";
 }

@@ -132,8 +132,7 @@ class stream_calls {
 
   template <class Kernel>
   static const void* load(Kernel* kernel) {
-    cudaFuncAttributes attributes{};
-    check_cuda(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+    preload(kernel);
     return reinterpret_cast<const void*>(kernel);
   }
 

@@ -12,6 +12,9 @@ cc_library(
 
 filegroup(
     name = "headers",
-    srcs = glob(["**/*.h"]),
+    srcs = glob([
+        "**/*.cuh",
+        "**/*.h",
+    ]),
     visibility = ["//lib/warpring:__pkg__"],
 )

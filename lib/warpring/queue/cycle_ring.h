@@ -14,7 +14,7 @@
 
 #include <warpring/core/basic_queue.h>
 #include <warpring/pool/detail/cycle_core.h>
-#include <warpring/queue/detail/one_at_a_time.h>
+#include <warpring/queue/detail/bulk_loops.h>
 
 namespace warpring {
 namespace detail {

@@ -17,7 +17,7 @@
 
 #include <warpring/core/basic_queue.h>
 #include <warpring/pool/free_list.h>
-#include <warpring/queue/detail/one_at_a_time.h>
+#include <warpring/queue/detail/bulk_loops.h>
 
 namespace warpring {
 namespace detail {

@@ -17,7 +17,7 @@
 
 #include <warpring/core/basic_queue.h>
 #include <warpring/queue/basic_packed_ref.h>
-#include <warpring/queue/detail/one_at_a_time.h>
+#include <warpring/queue/detail/bulk_loops.h>
 #include <warpring/queue/detail/packed_slots.h>
 
 namespace warpring {

@@ -21,7 +21,7 @@ class bank_storage {
 
   /// So many slots fill whole stretches, and are loaded in the widest accesses there are, if registers can hold them.
   static constexpr u32 whole_stretches = stretch / std::gcd(stretch, split::count);
-  static constexpr bool loads_stretches = stretch > 1 && whole_stretches * split::item_bytes <= 160;
+  static constexpr bool loads_stretches = stretch > 1 && whole_stretches* split::item_bytes <= 160;
 
  public:
   using value_type = T;

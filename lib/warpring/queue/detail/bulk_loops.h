@@ -1,4 +1,4 @@
-// Bulk calls for a variant that moves one item for each member at a time.
+// The loops that make an algorithm's bulk calls out of its single steps.
 #pragma once
 
 #include <warpring/core/status.h>
@@ -18,6 +18,21 @@ WARPRING_HOST_DEVICE bulk_result one_at_a_time(const Group& group, Item* items, 
     const status outcome = step(items + result.count, wanted);
     if (wanted) result = {result.count + (outcome == status::ok ? 1 : 0), outcome};
     if (single) return result;
+  }
+}
+
+/// An algorithm's `transfer`, from `step(demand, done, wanted)`, in which each member moves up to `wanted` of its
+/// items.
+template <class Group, class Count, class Step>
+WARPRING_HOST_DEVICE bulk_result in_batches(const Group& group, Count count, Step step) {
+  constexpr bool single = std::is_same_v<Count, bool>;
+  constexpr std::size_t largest = std::size_t{1} << 21;  // So that the sum over a block fits in 32 bits.
+  for (bulk_result result{0, status::ok};;) {
+    const auto wanted = static_cast<u32>(result.status == status::ok ? smaller(count - result.count, largest) : 0);
+    const tally demand = single ? group.ballot(wanted != 0) : group.scan(wanted);
+    if (demand.total == 0) return result;
+    const bulk_result batch = step(demand, result.count, wanted);
+    if (wanted != 0) result = {result.count + batch.count, batch.status};
   }
 }
 

@@ -1,0 +1,140 @@
+// work_queue: up to 32 counted_rings, so that no word is hot. It keeps no order. Blocking.
+//
+// A call begins at its warp's home shard, and goes round the others for what that one refused: a pop steals, and a push
+// spills. Every item is delivered exactly once.
+//
+// The shards are not seen at one instant, so a refusal says less than a FIFO queue's. `empty` means that no one item
+// was in the queue throughout the call. `full` means that `capacity` items were in it at some time during the call,
+// though maybe not together. With no other call in progress, both are exact.
+//
+// Whoever meets a closed shard closes all of them before saying `closed`.
+#pragma once
+
+#include <warpring/queue/counted_ring.h>
+#include <warpring/queue/detail/bulk_loops.h>
+
+namespace warpring {
+namespace detail {
+
+template <class T, cuda::thread_scope Scope, class Machine>
+class sharded_algorithm {
+  using ring = counted_algorithm<T, Scope, Machine>;
+
+ public:
+  using value_type = T;
+  using machine = Machine;
+  static constexpr cuda::thread_scope scope = Scope;
+  static constexpr guarantees traits{};
+  static constexpr std::size_t max_capacity = ring::max_capacity;
+
+  WARPRING_HOST_DEVICE static constexpr std::size_t state_bytes(u32 capacity) { return storage_bytes(capacity); }
+  WARPRING_HOST_DEVICE static constexpr std::size_t storage_bytes(u32 capacity) {
+    return stride_for(capacity) << shift_for(capacity);
+  }
+
+  sharded_algorithm() = default;
+  WARPRING_HOST_DEVICE sharded_algorithm(std::byte* storage, u32 capacity)
+      : storage_{storage}, stride_{stride_for(capacity)}, capacity_{capacity}, shift_{shift_for(capacity)} {}
+
+  [[nodiscard]] WARPRING_HOST_DEVICE std::byte* storage() const { return storage_; }
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 capacity() const { return capacity_; }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const {
+    u32 sum = 0;
+    for (u32 i = 0; i < shards(); ++i) sum += shard(i).size();
+    return sum;
+  }
+
+  WARPRING_HOST_DEVICE void close() const {
+    for (u32 i = 0; i < shards(); ++i) shard(i).close();
+  }
+
+  /// A call is itself a round of hints.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE static bool worth_retrying(Side /*side*/) {
+    return true;
+  }
+
+  template <class Side, class Group, class Item, class Count>
+  WARPRING_HOST_DEVICE bulk_result transfer(Side side, const Group& group, Item* items, Count count) const {
+    return go_round(side, group, group.broadcast(Machine::neighbourhood()), items, count);
+  }
+
+  /// Deals the items out over the shards.
+  template <class Side, class Group, class Item>
+  WARPRING_HOST_DEVICE bulk_result transfer_run(Side side, const Group& group, Item* items, std::size_t count) const {
+    u32 home = 0;
+    return in_rank_order(group, items, count,
+                         [&](Item* item, bool wanted) { return go_round(side, group, home++, item, wanted).status; });
+  }
+
+  /// For tests: sets a new queue so that some shard's counters wrap within so many pushes.
+  WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const {
+    for (u32 i = 0; i < shards(); ++i) shard(i).wrap_after((pushes + shards() - 1) >> shift_);
+  }
+
+ private:
+  WARPRING_HOST_DEVICE static constexpr u32 shift_for(u32 capacity) {
+    constexpr u32 least_capacity = tuned<Machine>(1024, 1);
+    return smaller(static_cast<u32>(cuda::std::bit_width(capacity / least_capacity / 2)), tuned<Machine>(5, 2));
+  }
+
+  WARPRING_HOST_DEVICE static constexpr std::size_t stride_for(u32 capacity) {
+    return ring::storage_bytes(((capacity - 1) >> shift_for(capacity)) + 1);
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 shards() const { return 1U << shift_; }
+
+  /// Their capacities differ by one at most, and add up to the queue's.
+  [[nodiscard]] WARPRING_HOST_DEVICE ring shard(u32 number) const {
+    const u32 index = number & (shards() - 1);
+    return {storage_ + index * stride_, (capacity_ + index) >> shift_};
+  }
+
+  template <class Side, class Group, class Item, class Count>
+  WARPRING_HOST_DEVICE bulk_result go_round(Side side, const Group& group, u32 home, Item* items, Count count) const {
+    std::size_t done = 0;
+    for (u32 offset = 0, closed = 0;;) {
+      const bulk_result part =
+          shard(home + offset).transfer(side, group, items + done, static_cast<Count>(count - done));
+      done += part.count;
+      if (group.ballot(part.status != status::ok).total == 0) return {done, status::ok};
+
+      if (group.ballot(part.status == status::closed).total != 0) ++closed;
+      offset = Side::pushes && closed != 0 ? 0 : next_hopeful(side, group, home, offset + 1);
+      if (offset != 0) continue;
+      if (closed == 0 || closed == shards()) return {done, part.status};
+
+      if (group.rank() == 0) close();
+      group.sync();
+      if (Side::pushes) return {done, part.status};
+      closed = 0;
+    }
+  }
+
+  /// The first offset from `from` on whose shard may serve the side, or 0. The members look at several at once.
+  template <class Side, class Group>
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 next_hopeful(Side side, const Group& group, u32 home, u32 from) const {
+    for (; from < shards(); from += group.size()) {
+      const u32 offset = from + group.size() - 1 - group.rank();
+      const bool hopeful = offset < shards() && shard(home + offset).worth_retrying(side);
+      if (const u32 found = group.relay(hopeful ? offset : 0).total; found != 0) return found;
+    }
+    return 0;
+  }
+
+  std::byte* storage_;
+  std::size_t stride_;
+  u32 capacity_;
+  u32 shift_;
+};
+
+}  // namespace detail
+
+template <class T, cuda::thread_scope Scope = cuda::thread_scope_device, class Machine = native_machine>
+using work_queue_ref = basic_queue_ref<detail::sharded_algorithm<T, Scope, Machine>>;
+
+template <class T, cuda::thread_scope Scope = cuda::thread_scope_device>
+using work_queue = basic_queue<work_queue_ref<T, Scope>>;
+
+}  // namespace warpring
