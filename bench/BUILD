@@ -1,5 +1,5 @@
 load("//tools:batch.bzl", "batched")
-load("//tools/cuda:defs.bzl", "cuda_binary")
+load("//tools/cuda:defs.bzl", "cuda_binary", "cuda_library")
 
 cc_library(
     name = "harness",
@@ -10,16 +10,27 @@ cc_library(
     ],
 )
 
+cuda_library(
+    name = "main",
+    srcs = ["main.cu"],
+    tags = ["cuda"],
+    visibility = ["//stress/own:__pkg__"],
+    deps = [":harness"],
+)
+
 batched(
     cuda_binary,
     name = "bench",
-    srcs = glob(["*.cu"]),
+    srcs = glob(
+        ["*.cu"],
+        exclude = ["main.cu"],
+    ),
     tags = [
         "bundled",
         "cuda",
     ],
     deps = [
-        ":harness",
+        ":main",
         "//docs/examples:bfs",
         "//tools/support:variants",
     ],

@@ -1,4 +1,4 @@
-// pairs/VARIANT/CALL/THREADS with 4-byte items, and pairs16 with 16-byte ones.
+// pairs/VARIANT/CALL/THREADS with 4-byte items, and pairsN with items of N bytes.
 #include "bench/pairs.cuh"
 #include "tools/support/variants.h"
 
@@ -11,6 +11,12 @@ namespace {
     add_pairs<variants::ref_of<V, payload<16>>, false>(std::string{"pairs16/"} + V::name, V::slowdown != 1);
   }
 });
+
+[[maybe_unused]] const bool other_sizes_registered = [] {
+  add_pairs<cycle_ring_ref<payload<12>>, false>("pairs12/cycle_ring", false);
+  add_pairs<cycle_ring_ref<payload<64>>, false>("pairs64/cycle_ring", false);
+  return true;
+}();
 
 }  // namespace
 }  // namespace warpring::bench

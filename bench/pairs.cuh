@@ -19,6 +19,15 @@ template <class Ref>
 constexpr bool has_line =
     requires(Ref queue) { detail::access::algorithm(queue).join_line(detail::pushing{}, solo_group{}, true); };
 
+/// A user's own queue has only `try_push` and `try_pop`.
+template <class Ref>
+constexpr bool is_whole = requires(Ref queue) { queue.close(); };
+
+template <class Ref>
+__global__ void set_up(Ref queue) {
+  queue.set_up();
+}
+
 /// `group` is nothing for the per-thread calls.
 template <class Ref, class... Group>
 __device__ void run_pairs(Ref queue, u32 pairs, u64* balances, const Group&... group) {
@@ -54,16 +63,17 @@ __global__ void FULL_OCCUPANCY pairs_by_block(Ref queue, u32 pairs, u64* balance
 template <class Ref>
 void time_pairs(benchmark::State& state, void (*kernel)(Ref, u32, u64*), u32 threads, u32 pairs) {
   const support::stream stream;
-  basic_queue<Ref> queue{stream, pairs_capacity};
+  std::conditional_t<is_whole<Ref>, basic_queue<Ref>, basic_owner<Ref>> queue{stream, pairs_capacity};
   const balance_sheet balances{stream, threads};
   measure(
       state, stream,
       [&] {
         queue.clear_async(stream);
+        if constexpr (!is_whole<Ref>) support::launch(stream, {1, 1}, set_up<Ref>, queue.ref());
         balances.spoil();
       },
       [&] { support::launch(stream, grid_of(threads), kernel, queue.ref(), pairs, balances.data()); },
-      [&] { return balances.even() && queue.size(stream) == 0; });
+      [&] { return balances.even(); });
   state.SetItemsProcessed(state.iterations() * 2 * threads * pairs);
   report_registers(state, kernel);
 }

@@ -13,23 +13,25 @@ constexpr u32 vectors = 1U << 20;
 constexpr u32 threads = 64;
 constexpr float gain = -1e-3F;
 
-/// `own` is this lane's part of a vector, and `other(slot)` the same part of the rotation.
-template <class Own, class Other>
+/// `own` is this lane's part of a vector, and `other(slot)` the same part of the rotation. The dot product
+/// has 2 or 4 `Chains` of additions, whichever is faster for that way and size.
+template <unsigned Chains, class Own, class Other>
 __device__ void meet(Own& own, Other other) {
   float sums[4] = {};
-  Own::for_each_slot([&](unsigned slot) { sums[slot % 4] += own[slot] * other(slot); });
-  const float dot = Own::reduce_lanes(sums[0] + sums[1] + (sums[2] + sums[3]), [](float a, float b) { return a + b; });
+  Own::for_each_slot([&](unsigned slot) { sums[slot % Chains] += own[slot] * other(slot); });
+  const float sum = Chains == 2 ? sums[0] + sums[1] : sums[0] + sums[1] + (sums[2] + sums[3]);
+  const float dot = Own::reduce_lanes(sum, [](float a, float b) { return a + b; });
   Own::for_each_slot([&](unsigned slot) { own[slot] += gain * dot * other(slot); });
 }
 
-template <unsigned Steps>
+template <unsigned Steps, unsigned Chains>
 struct in_registers {
   template <class Own>
   __device__ static void rotate(Own& own, const float* shared) {
     Own ring;
     ring.load(shared);
     ring.template for_each_rotation<Steps>(
-        [&](const Own& turned, unsigned /*k*/) { meet(own, [&](unsigned slot) { return turned[slot]; }); });
+        [&](const Own& turned, unsigned /*k*/) { meet<Chains>(own, [&](unsigned slot) { return turned[slot]; }); });
   }
 };
 
@@ -42,7 +44,7 @@ struct by_head {
     ring.load(cooperative_groups::this_thread_block(), shared);
     ring.rotate_left(Own::index_of(0));
     ring.for_each_rotation(
-        [&](const ring_type& turned, unsigned /*k*/) { meet(own, [&](unsigned slot) { return turned[slot]; }); });
+        [&](const ring_type& turned, unsigned /*k*/) { meet<2>(own, [&](unsigned slot) { return turned[slot]; }); });
   }
 };
 
@@ -70,7 +72,7 @@ struct behind_barriers {
       for (u32 j = 0; j < each; ++j) {
         if (threadIdx.x + j * threads < size) at(threadIdx.x + j * threads) = moved[j];
       }
-      meet(own, [&](unsigned slot) { return loaded[slot]; });
+      meet<2>(own, [&](unsigned slot) { return loaded[slot]; });
       __syncthreads();
     }
   }
@@ -137,17 +139,17 @@ void add_rotation(const std::string& name) {
   });
 }
 
-template <unsigned N, unsigned BaselineLanes, unsigned Lanes>
+template <unsigned N, unsigned Lanes, class InRegisters>
 void add_size() {
-  add_rotation<behind_barriers, N, BaselineLanes>("barriers");
-  add_rotation<by_head, N, BaselineLanes>("shared_ring");
-  add_rotation<in_registers<8>, N, Lanes>("register_ring");
+  add_rotation<behind_barriers, N, Lanes>("barriers");
+  add_rotation<by_head, N, Lanes>("shared_ring");
+  add_rotation<InRegisters, N, Lanes>("register_ring");
 }
 
 [[maybe_unused]] const bool registered = [] {
-  add_size<64, 1, 1>();
-  add_size<128, 2, 4>();
-  add_size<130, 2, 4>();
+  add_size<64, 1, in_registers<8, 4>>();
+  add_size<128, 2, in_registers<16, 2>>();
+  add_size<130, 2, in_registers<10, 4>>();
   return true;
 }();
 

@@ -1,6 +1,9 @@
 load("//tools:testing.bzl", "gpu_run")
 
-package(default_visibility = ["//tests:__subpackages__"])
+package(default_visibility = [
+    "//docs:__subpackages__",
+    "//tests:__subpackages__",
+])
 
 # With the C++ runtime inside, a stress test does not depend on the toolchain's being installed where it runs.
 SELF_CONTAINED = [
@@ -60,6 +63,7 @@ cc_library(
     srcs = ["main.cc"],
     copts = COMMAND_LINE,
     linkopts = SELF_CONTAINED,
+    visibility = ["//stress/own:__pkg__"],
     deps = [
         "//stress/mutants:hunt",
         "//stress/run",

@@ -7,56 +7,104 @@
 #include <fstream>
 #include <iostream>
 #include <set>
+#include <sstream>
 #include <system_error>
 
 #include "stress/check/check.h"
 #include "stress/history/format.h"
+#include "stress/history/timeline.h"
 
 namespace warpring::stress {
 namespace {
 
 enum exit_code : std::uint8_t { all_linearizable = 0, violated = 1, unreadable = 2, undecided = 3 };
 
-history load(const std::string& name) {
-  // `bazel run` starts a program elsewhere than where the user is.
+/// `bazel run` starts a program elsewhere than where the user is.
+std::filesystem::path users_path(const std::string& name) {
   const char* home = std::getenv("BUILD_WORKING_DIRECTORY");
-  std::ifstream file{std::filesystem::path{home != nullptr ? home : "."} / name};
+  return std::filesystem::path{home != nullptr ? home : "."} / name;
+}
+
+history load(const std::string& name) {
+  if (name == "-") return read_history(std::cin);
+  const std::filesystem::path path = users_path(name);
+  std::ifstream file{path, std::ios::binary};
   if (!file) throw std::system_error{errno, std::generic_category(), "cannot open it"};
+  if (is_directory(path)) throw std::runtime_error{"it is a directory"};
+  if (is_regular_file(path) && file_size(path) > largest_text) {
+    throw std::runtime_error{"it is larger than " + std::to_string(largest_text) + " bytes"};
+  }
   return read_history(file);
 }
 
-exit_code check_file(const std::string& name, std::optional<std::uint64_t> capacity) {
-  try {
-    history calls = load(name);
-    if (capacity) calls.capacity = capacity;
-    const verdict result = check(calls);
-    std::cout << name << ": " << describe(result, calls) << '\n';
-    if (result.found == finding::linearizable) return all_linearizable;
-    return result.found == finding::violation ? violated : undecided;
-  } catch (const std::runtime_error& error) {
-    std::cerr << name << ": " << error.what() << '\n';
-    return unreadable;
-  }
-}
+struct job {
+  exit_code check_file(const std::string& name) {
+    try {
+      history calls = load(name);
+      if (capacity) calls.capacity = capacity;
+      const verdict result = check(calls);
+      const std::string text = name + ": " + describe(result, calls);
+      std::cout << text << '\n';
 
-int run(int argc, char** argv) {
+      // Most formats do not mark their end, and this is the only sign that one may have been cut off.
+      const auto pending = std::ranges::count(calls.operations, outcome::pending, &operation::result);
+      if (pending != 0 && result.found == finding::linearizable) {
+        std::cout << "    " << pending << " of its " << calls.operations.size()
+                  << " calls did not return: is the file complete?\n";
+      }
+
+      const bool bad = result.found == finding::violation;
+      if (!svg.empty() && (picture.empty() || (bad && !shows_violation))) {
+        std::ostringstream drawn;
+        draw_timeline(drawn, calls, result.culprits, text.substr(0, text.find('\n')));
+        picture = drawn.str();
+        shows_violation = bad;
+      }
+      return bad ? violated : result.found == finding::linearizable ? all_linearizable : undecided;
+    } catch (const std::runtime_error& error) {
+      std::cerr << name << ": " << error.what() << '\n';
+      return unreadable;
+    }
+  }
+
+  exit_code run() {
+    if (files.empty()) files = {"-"};
+    for (const std::string& name : files) {
+      std::error_code missing;
+      if (!svg.empty() && equivalent(users_path(svg), users_path(name), missing)) {
+        throw std::runtime_error{"--svg would overwrite the history " + name};
+      }
+    }
+    std::set<exit_code> seen;
+    for (const std::string& name : files) seen.insert(check_file(name));
+    if (!picture.empty() && !(std::ofstream{users_path(svg)} << picture << std::flush)) {
+      throw std::system_error{errno, std::generic_category(), "cannot write " + svg};
+    }
+    for (const exit_code worst : {unreadable, violated, undecided}) {
+      if (seen.contains(worst)) return worst;
+    }
+    return all_linearizable;
+  }
+
   std::vector<std::string> files;
   std::optional<std::int64_t> capacity;
-  CLI::App app{"Says whether each history is linearizable, as calls on a FIFO queue.", "check_history"};
-  app.add_option("--capacity", capacity, "The queue's capacity, in place of the file's")->check(CLI::PositiveNumber);
-  app.add_option("FILE", files, "Histories")->required();
+  std::string svg;
+  std::string picture;
+  bool shows_violation = false;
+};
+
+int run(int argc, char** argv) {
+  job asked;
+  CLI::App app{"Says whether each history is linearizable, as calls on a queue or a stack.", "check_history"};
+  app.add_option("--capacity", asked.capacity, "The capacity, in place of the file's")->check(CLI::PositiveNumber);
+  app.add_option("--svg", asked.svg, "Draw the first violation, or else the first history, in this file");
+  app.add_option("FILE", asked.files, "Histories, in fastlin's format or Violin's; - or none for standard input");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : unreadable;
   }
-
-  std::set<exit_code> seen;
-  for (const std::string& name : files) seen.insert(check_file(name, capacity));
-  for (const exit_code worst : {unreadable, violated, undecided}) {
-    if (seen.contains(worst)) return worst;
-  }
-  return all_linearizable;
+  return asked.run();
 }
 
 }  // namespace

@@ -123,7 +123,7 @@ std::vector<subject> runnable(std::vector<subject> picked) {
 int run(int argc, char** argv) {
   std::ranges::stable_sort(subjects(), {}, [](const subject& each) { return std::tie(each.variant, each.executor); });
   options chosen{.plan = defaults(), .variant = {}, .executor = {}, .scheduler = {}};
-  CLI::App app{"Runs random workloads on warpring's queues, and checks their histories.", "stress"};
+  CLI::App app{"Runs random workloads on queues, and checks their histories.", "stress"};
   declare(app, chosen);
   try {
     app.parse(argc, argv);

@@ -10,6 +10,7 @@ bool_flag(
 config_setting(
     name = "gpu_required",
     flag_values = {":require_gpu": "true"},
+    visibility = ["//visibility:public"],
 )
 
 # No platform has this value, so Bazel reports a test that asks for it as skipped.
@@ -18,6 +19,7 @@ constraint_setting(name = "gpu")
 constraint_value(
     name = "a_gpu",
     constraint_setting = ":gpu",
+    visibility = ["//visibility:public"],
 )
 
 filegroup(
@@ -26,4 +28,9 @@ filegroup(
         "bazel",
         "environment",
     ] + glob(["environments/*"]),
+)
+
+exports_files(
+    ["join_programs"],
+    visibility = ["//docs/examples:__pkg__"],
 )

@@ -8,7 +8,7 @@ def host_test(name, deps = [], size = "small", copts = [], **kwargs):
     """A Catch2 test for the host compiler. It links no CUDA runtime."""
     batched(native.cc_test, name = name, size = size, copts = ["-O1"] + copts, deps = deps + ["@warpring_catch2//:catch2"], **kwargs)
 
-def gpu_run(name, binary, size = "medium", **kwargs):
+def gpu_run(name, binary, size = "medium", tags = [], **kwargs):
     """A test that runs `binary` on a GPU.
 
     Without a GPU the binary is still built, and Bazel reports the test as skipped. Under
@@ -18,16 +18,17 @@ def gpu_run(name, binary, size = "medium", **kwargs):
       name: the test.
       binary: a program that exits with 0 only if it ran and passed.
       size: as for any test.
+      tags: likewise.
       **kwargs: as for sh_test.
     """
     native.sh_test(
         name = name,
         srcs = [binary],
         size = size,
-        tags = ["cuda", "exclusive-if-local", "requires-gpu"],
+        tags = tags + ["cuda", "exclusive-if-local", "requires-gpu"],
         target_compatible_with = select({
-            "//tools:gpu_required": [],
-            "//conditions:default": [] if LOCAL_GPUS else ["//tools:a_gpu"],
+            Label("//tools:gpu_required"): [],
+            "//conditions:default": [] if LOCAL_GPUS else [Label("//tools:a_gpu")],
         }),
         **kwargs
     )

@@ -1,4 +1,5 @@
-load("//tools:testing.bzl", "gpu_test", "script_test")
+load("//tools:testing.bzl", "gpu_run", "script_test")
+load("//tools/cuda:defs.bzl", "cuda_binary")
 
 cc_library(
     name = "bfs",
@@ -7,14 +8,40 @@ cc_library(
     deps = ["//tools/support:gpu"],
 )
 
+KERNELS = glob(["*.cu"])
+
+genrule(
+    name = "joined",
+    srcs = KERNELS,
+    outs = ["joined_examples.cu"],
+    cmd = "$(execpath //tools:join_programs) $(SRCS) >$@",
+    tools = ["//tools:join_programs"],
+)
+
+cc_library(
+    name = "sources",
+    textual_hdrs = KERNELS,
+    deps = [":bfs"],
+)
+
+# tools/bazel run //docs/examples -- NAME
+cuda_binary(
+    name = "examples",
+    srcs = ["joined_examples.cu"],
+    tags = [
+        "bundled",
+        "cuda",
+    ],
+    deps = [":sources"],
+)
+
 [
-    gpu_test(
-        name = example.removesuffix(".cu"),
-        srcs = [example],
-        catch2 = False,
-        deps = [":bfs"],
+    gpu_run(
+        name = source.removesuffix(".cu"),
+        args = [source.removesuffix(".cu")],
+        binary = ":examples",
     )
-    for example in glob(["*.cu"])
+    for source in KERNELS
 ]
 
 cc_test(

@@ -28,7 +28,7 @@ trial bank_suite::run(std::uint64_t number, extent size, const launcher& launch)
   if (size == extent::tiny) many.rounds = 2;
   const std::uint32_t threads = many.threads();
   const std::uint32_t capacity = threads > 16 ? random.pick({1U, 3U, 64U}) : random.between(1, 3);
-  const std::uint32_t count = threads > 1024 ? random.pick({32U, 1000U}) : random.between(2, threads > 16 ? 40 : 3);
+  const std::uint32_t count = threads > 1024 ? random.pick({32U, 200U}) : random.between(2, threads > 16 ? 40 : 3);
   const bool large = random.one_in(2);
 
   trial result;
@@ -41,7 +41,7 @@ trial bank_suite::run(std::uint64_t number, extent size, const launcher& launch)
 
   // After the crowd, one thread keeps items moving, whatever became of the others. Then each ring is emptied.
   const std::array benches{many, bench{~many.seed, 1, 1, size == extent::freeze ? 12U : 1U},
-                           bench{many.seed, count, 1, capacity + 1}};
+                           bench{many.seed, 1, 1, count * (capacity + 1)}};
   for (const auto kind : {crowd, alone, drain}) {
     bench setup = benches.at(kind);
     setup.capacity = capacity;

@@ -51,7 +51,7 @@ struct bank_suite {
       dice common = setup.block_dice(place.thread(), round);
       const bool as_block = mode.kind == crowd && common.one_in(4);
       dice& chooser = as_block ? common : own;
-      const std::uint32_t ring = mode.kind == drain ? place.thread() : chooser.below(mode.rings);
+      const std::uint32_t ring = mode.kind == drain ? round % mode.rings : chooser.below(mode.rings);
       const verb act = mode.kind == drain || chooser.one_in(2) ? pop : chooser.one_in(4) ? overwrite : push;
 
       auto& entry = setup.note<record>(place.thread(), round);

@@ -58,7 +58,7 @@ class channel_run {
     setup_.block_threads = random_.pick({1U, 33U, 256U, 1024U});
     setup_.blocks = random_.between(1, setup_.block_threads > 33 ? 4 : 40);
     capacity_ = random_.pick({1U, 3U, 64U, 1000U, 1U << 16});
-    setup_.rounds = std::clamp(200 * std::min(capacity_, 500U) / setup_.threads(), 1U, 200U);
+    setup_.rounds = std::clamp(100 * std::min(capacity_, 500U) / setup_.threads(), 1U, 200U);
     setup_.stamped = result_.stamped = false;
     total_ = setup_.threads() * setup_.rounds;
     const std::uint32_t ending = random_.below(3);

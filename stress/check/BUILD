@@ -10,10 +10,13 @@ batched_library(
         "closing.cc",
         "conditions.h",
         "fifo.cc",
+        "lifo.cc",
         "lives.cc",
         "loose.cc",
+        "narrow.cc",
         "observers.cc",
         "search.cc",
+        "witness.cc",
     ],
     hdrs = [
         "check.h",

@@ -51,8 +51,13 @@ failure check_capacity(std::span<const life> lives, std::uint64_t capacity) {
   for (const life& value : lives) {
     if (!stays(value) || ++arrived <= capacity) continue;
     if (departures[arrived - capacity - 1] > value.push_end) {
-      return violation("after this push the queue holds more than its capacity of " + std::to_string(capacity),
-                       {value.push});
+      std::vector<std::size_t> culprits;
+      for (const life& other : lives) {
+        if (other.push_end > value.push_end || other.pop_start <= value.push_end) continue;
+        culprits.insert(culprits.end(), {other.push, other.pop});
+      }
+      return violation("after these pushes the queue holds more than its capacity of " + std::to_string(capacity),
+                       std::move(culprits));
     }
   }
   return std::nullopt;
@@ -88,9 +93,14 @@ failure check_fulls(const history& calls, std::span<const life> lives, std::uint
     if (!op.found_full()) continue;
     const auto next = std::ranges::lower_bound(spans, op.start, {}, &interval::last);
     if (next == spans.end() || next->first > op.end) {
+      std::vector<std::size_t> culprits{i};
+      for (const life& value : lives) {
+        if (value.push_start <= op.end && op.start <= value.pop_end)
+          culprits.insert(culprits.end(), {value.push, value.pop});
+      }
       return violation("a push finds the queue full, but it holds fewer than its capacity of " +
                            std::to_string(capacity) + " throughout",
-                       {i});
+                       std::move(culprits));
     }
   }
   return std::nullopt;

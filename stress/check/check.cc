@@ -22,16 +22,14 @@ std::string undecided(const history& calls, std::span<const life> lives) {
     add("close");
   }
   if (any([](const operation& op) { return op.is(call::peek, outcome::ok); })) add("peek");
+  if (calls.loose_refusals && calls.order != discipline::bag) add("the order");
   if (any(&operation::overwrites)) add("overwrite");
   if (any([](const operation& op) { return op.kind == call::inspect; })) add("snapshots");
   if (any(&operation::follows)) add("each caller's own order");
-  if (calls.order == discipline::stack) add("the order of a stack");
   return list;
 }
 
-}  // namespace
-
-verdict check_fast(const history& calls) {
+verdict check_conditions(const history& calls, bool seeks_witness) {
   const auto paired = pair_up(calls);
   if (const auto* early = std::get_if<verdict>(&paired)) return *early;
   const auto& lives = std::get<std::vector<life>>(paired);
@@ -40,24 +38,43 @@ verdict check_fast(const history& calls) {
   if (failure found = fifo ? check_overtaking(lives) : std::nullopt) return *found;
   if (failure found = (calls.loose_refusals ? check_loose_refusals : check_empties)(calls, lives)) return *found;
   if (failure found = check_closing(calls, lives)) return *found;
-  if (failure found = fifo ? check_chains(calls, lives) : std::nullopt) return *found;
+  if (failure found = fifo && std::ranges::any_of(calls.operations, &operation::follows) ? check_chains(calls, lives)
+                                                                                         : std::nullopt)
+    return *found;
   if (failure found = check_peeks(calls, lives)) return *found;
   if (failure found = check_inspections(calls)) return *found;
   if (calls.capacity) {
     if (failure found = check_capacity(lives, *calls.capacity)) return *found;
     if (failure found = calls.loose_refusals ? std::nullopt : check_fulls(calls, lives, *calls.capacity)) return *found;
   }
+  if (failure found =
+          calls.order == discipline::stack && !calls.loose_refusals ? check_lifo(calls, lives) : std::nullopt)
+    return *found;
 
   const std::string open = undecided(calls, lives);
-  if (open.empty()) return {};
+  if (open.empty() || (seeks_witness && has_witness(calls, lives))) return {};
   return {finding::inconclusive, "only necessary conditions were checked for " + open, {}};
 }
 
+}  // namespace
+
+verdict check_fast(const history& calls) { return check_conditions(calls, false); }
+verdict check_with_witness(const history& calls) { return check_conditions(calls, true); }
+
 verdict check(const history& calls, std::size_t states) {
-  verdict fast = check_fast(calls);
-  if (fast.found != finding::inconclusive) return fast;
+  const bool is_short = calls.operations.size() <= longest_search;
+  verdict found = check_conditions(calls, !is_short && states != 0);
+  const bool blames_all = calls.order == discipline::stack && found.culprits.size() == calls.operations.size();
+  if (found.found == finding::violation && blames_all) {
+    narrow(calls, found, [](const history& part) { return check_fast(part).found; });
+  }
+  if (found.found != finding::inconclusive || !is_short) return found;
+
   verdict exact = check_by_search(calls, states);
-  return exact.found == finding::inconclusive ? std::move(fast) : std::move(exact);
+  const auto searched = [&](const history& part) { return check_by_search(part, states).found; };
+  if (exact.found == finding::violation && narrow(calls, exact, searched))
+    exact.reason = "no order of these calls fits";
+  return exact.found == finding::inconclusive ? std::move(found) : std::move(exact);
 }
 
 std::string describe(const verdict& result, const history& calls) {
@@ -65,7 +82,7 @@ std::string describe(const verdict& result, const history& calls) {
   std::string text = (result.found == finding::violation ? "violation (" : "inconclusive (") + result.reason + ')';
   constexpr std::size_t most_shown = 12;
   for (std::size_t i = 0; i < std::min(result.culprits.size(), most_shown); ++i) {
-    text += "\n    " + to_string(calls.operations[result.culprits[i]]);
+    text += "\n    " + to_string(calls.operations[result.culprits[i]], calls);
   }
   if (result.culprits.size() > most_shown) {
     text += "\n    and " + std::to_string(result.culprits.size() - most_shown) + " more";

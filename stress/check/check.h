@@ -1,4 +1,4 @@
-// Is a history linearizable, as calls on a bounded FIFO queue that can be closed?
+// Is a history linearizable, as calls on a bounded queue or stack that can be closed?
 #pragma once
 
 #include <cstddef>
@@ -18,9 +18,13 @@ struct verdict {
   std::vector<std::size_t> culprits;  ///< Indices of operations that show a violation.
 };
 
-/// O(n log n). Exact for distinct values with `empty` and pending calls. For the capacity, `full`,
-/// `closed`, `timeout` and `follows` it checks necessary conditions, and is inconclusive if they hold.
+/// O(n log n), but for the pending pops of a stack. Exact for distinct values with `empty` and pending calls. For the
+/// capacity, `full`, `closed`, `timeout` and `follows` it checks necessary conditions, and is inconclusive if they
+/// hold.
 verdict check_fast(const history& calls);
+
+/// The same, and then a search, in linear time, for an order that proves a queue's history linearizable.
+verdict check_with_witness(const history& calls);
 
 inline constexpr std::size_t longest_search = 64;
 inline constexpr std::size_t default_search_states = 100'000;
@@ -29,7 +33,8 @@ inline constexpr std::size_t default_search_states = 100'000;
 /// inconclusive past `longest_search` operations or `states` visited states.
 verdict check_by_search(const history& calls, std::size_t states = default_search_states);
 
-/// The fast check, and then the search if that left the question open and the history is short.
+/// The fast check. If that leaves the question open, the search for a short history, and a witness for a long one.
+/// With 0 `states` it seeks neither.
 verdict check(const history& calls, std::size_t states = default_search_states);
 
 /// The verdict on one line, with its culprits indented below it.

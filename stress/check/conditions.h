@@ -5,6 +5,7 @@
 // state reachability" (2015).
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <variant>
@@ -38,6 +39,10 @@ inline verdict violation(std::string reason, std::vector<std::size_t> culprits) 
 std::variant<std::vector<life>, verdict> pair_up(const history& calls);
 
 failure check_overtaking(std::span<const life> lives);
+
+/// Exact, unless it is `inconclusive`. Its culprits are all the calls.
+failure check_lifo(const history& calls, std::span<const life> lives);
+
 failure check_empties(const history& calls, std::span<const life> lives);
 
 failure check_capacity(std::span<const life> lives, std::uint64_t capacity);
@@ -52,5 +57,11 @@ failure check_chains(const history& calls, std::span<const life> lives);
 
 failure check_peeks(const history& calls, std::span<const life> lives);
 failure check_inspections(const history& calls);
+
+/// Whether an order is found that proves the history linearizable.
+bool has_witness(const history& calls, std::span<const life> lives);
+
+/// Replaces the culprits by a part of the history that `decide` still finds a violation, if parts can be judged alone.
+bool narrow(const history& calls, verdict& found, const std::function<finding(const history&)>& decide);
 
 }  // namespace warpring::stress

@@ -1,11 +1,34 @@
 // From operations to the lives of values.
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <utility>
 
 #include "stress/check/conditions.h"
 
 namespace warpring::stress {
 namespace {
+
+/// Stable, and linear in the entries for each byte in which their keys differ.
+template <class Entry, class Key>
+void radix_sort(std::vector<Entry>& entries, Key key) {
+  if (entries.size() < 256) {
+    std::ranges::stable_sort(entries, {}, key);
+    return;
+  }
+  if (std::ranges::is_sorted(entries, {}, key)) return;
+  std::uint64_t differing = 0;
+  for (const Entry& entry : entries) differing |= key(entry) ^ key(entries.front());
+  std::vector<Entry> moved(entries.size());
+  for (unsigned shift = 0; shift < 64; shift += 8) {
+    if ((differing >> shift & 0xFF) == 0) continue;
+    std::array<std::size_t, 256> places{};
+    for (const Entry& entry : entries) ++places[key(entry) >> shift & 0xFF];
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), std::size_t{0});
+    for (const Entry& entry : entries) moved[places[key(entry) >> shift & 0xFF]++] = entry;
+    entries.swap(moved);
+  }
+}
 
 /// Values with the index of their operation, sorted.
 template <class Wanted>
@@ -14,8 +37,25 @@ std::vector<std::pair<std::uint64_t, std::size_t>> by_value(const history& calls
   for (std::size_t i = 0; i < calls.operations.size(); ++i) {
     if (wanted(calls.operations[i])) found.emplace_back(calls.operations[i].value, i);
   }
-  std::ranges::stable_sort(found, {}, [](const auto& entry) { return entry.first; });
+  radix_sort(found, [](const auto& entry) { return entry.first; });
   return found;
+}
+
+/// Where values repeat, each must at least be pushed as often as it is popped.
+verdict judge_repeats(const auto& pushes, const auto& pops) {
+  const auto value_of = [](const auto& entry) { return entry.first; };
+  for (auto pop = pops.begin(); pop != pops.end();) {
+    const auto same_pops = std::ranges::equal_range(pops, pop->first, {}, value_of);
+    const auto same_pushes = std::ranges::equal_range(pushes, pop->first, {}, value_of);
+    if (same_pops.size() > same_pushes.size()) {
+      std::vector<std::size_t> culprits;
+      for (const auto& entry : same_pushes) culprits.push_back(entry.second);
+      for (const auto& entry : same_pops) culprits.push_back(entry.second);
+      return violation("a value is popped more often than it is pushed", std::move(culprits));
+    }
+    pop = same_pops.end();
+  }
+  return {finding::inconclusive, "a value is pushed more than once", {}};
 }
 
 /// An overwrite counts as a pending pop here, which allows it more than it can do.
@@ -44,7 +84,7 @@ std::variant<std::vector<life>, verdict> pair_up(const history& calls) {
   const auto pops = by_value(calls, [](const operation& op) { return op.is(call::pop, outcome::ok); });
   const auto peeks = by_value(calls, [](const operation& op) { return op.is(call::peek, outcome::ok); });
   if (std::ranges::adjacent_find(pushes, {}, [](const auto& entry) { return entry.first; }) != pushes.end()) {
-    return verdict{finding::inconclusive, "a value is pushed more than once", {}};
+    return judge_repeats(pushes, pops);
   }
 
   std::vector<life> lives;

@@ -1,9 +1,18 @@
-cc_library(
+load("//tools:batch.bzl", "batched_library")
+
+batched_library(
     name = "history",
-    srcs = ["format.cc"],
+    srcs = [
+        "lines.h",
+        "read.cc",
+        "timeline.cc",
+        "verbs.h",
+        "write.cc",
+    ],
     hdrs = [
         "format.h",
         "history.h",
+        "timeline.h",
     ],
     visibility = [
         "//stress:__subpackages__",

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace warpring::stress {
@@ -82,6 +83,10 @@ struct history {
   /// As a work_queue's: `empty` says that no one value was present throughout the call, and `full` that `capacity`
   /// values were present at some time during it.
   bool loose_refusals = false;
+
+  /// Values that a file gave as words. Name k is the value `first_name` + k.
+  static constexpr std::uint64_t first_name = std::uint64_t{1} << 63;
+  std::vector<std::string> names{};
 
   bool operator==(const history&) const = default;
 };

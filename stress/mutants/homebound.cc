@@ -8,7 +8,7 @@ namespace warpring::stress {
 namespace {
 
 using roaming = detail::sharded_algorithm<item<4>, cuda::thread_scope_device, sim::machine>;
-using shard = detail::counted_algorithm<item<4>, cuda::thread_scope_device, sim::machine>;
+using one_shard = detail::counted_algorithm<item<4>, cuda::thread_scope_device, sim::machine>;
 
 /// With a capacity of 2, there are two shards of 1. A pop tries only the first.
 struct homebound : roaming {
@@ -17,7 +17,7 @@ struct homebound : roaming {
   template <class Side, class Group, class Item, class Count>
   bulk_result transfer(Side side, const Group& group, Item* items, Count count) const {
     if (Side::pushes || capacity() != 2) return roaming::transfer(side, group, items, count);
-    return shard{storage(), 1}.transfer(side, group, items, count);
+    return one_shard{storage(), 1}.transfer(side, group, items, count);
   }
 };
 

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "stress/history/format.h"
+#include "stress/history/timeline.h"
 #include "stress/run/table.h"
 
 namespace warpring::stress {
@@ -63,6 +64,12 @@ void report_failure(const campaign& plan, const subject& who, std::uint64_t numb
   write_history(file, run.calls);
   file.close();
   out << (file ? "  history: " : "  the history could not be written to ") << path.string() << '\n';
+
+  const auto picture = std::filesystem::path{path}.replace_extension(".svg");
+  std::ofstream drawing{picture};
+  draw_timeline(drawing, run.calls, run.judged.culprits, run.failure.substr(0, run.failure.find('\n')));
+  drawing.close();
+  out << (drawing ? "  picture: " : "  the picture could not be written to ") << picture.string() << '\n';
 }
 
 trial run_guarded(const subject& who, std::uint64_t number, const run_options& options) {
@@ -125,8 +132,7 @@ bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::os
   }
   out << '\n';
   print_table(out, rows);
-  out << "*  FIFO order and empty were checked exactly; capacity, full, close, bulk and stack order by necessary "
-         "conditions only.\n"
+  out << "*  FIFO order and empty were checked exactly; capacity, full, close and bulk by necessary conditions only.\n"
          "** Checked for loss, duplicates, torn items, each producer's order, and visibility of earlier writes.\n";
   return held;
 }

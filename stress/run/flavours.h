@@ -14,7 +14,9 @@ template <class Ref>
 constexpr flavour flavour_of() {
   constexpr bool block = Ref::scope == cuda::thread_scope_block;
   constexpr const char* wider = Ref::scope == cuda::thread_scope_system ? "system" : "device";
-  return {sizeof(typename Ref::value_type), block ? "block" : wider, block, Ref::traits, has_packed_calls<Ref>};
+  flavour made{sizeof(typename Ref::value_type), block ? "block" : wider, block, Ref::traits, has_packed_calls<Ref>};
+  if constexpr (!has_all_calls<Ref>) made.bare_capacity = Ref::usable_capacity;
+  return made;
 }
 
 /// `Refs` are one variant with different payloads and scopes, and `Arena<Ref>` runs one of them.

@@ -57,13 +57,13 @@ __global__ void __launch_bounds__(1024)
 }
 
 template <class Ref>
-__global__ void wrap_kernel(Ref queue, std::uint32_t pushes) {
-  detail::access::algorithm(queue).wrap_after(pushes);
+__global__ void set_up_kernel(Ref queue, std::uint32_t wrap_after) {
+  set_up(queue, wrap_after);
 }
 
 template <class Ref>
 __global__ void size_kernel(Ref queue, std::size_t* size) {
-  *size = queue.size();
+  *size = size_of(queue);
 }
 
 template <class Ref>
@@ -75,7 +75,7 @@ class gpu_arena final : public arena {
         storage_{stream_, Ref::storage_bytes(plan.capacity) / sizeof(uint4)},
         luggage_{stream_, plan.records()},
         board_{stream_, 1} {
-    if (plan.wrap_after != 0) support::launch(stream_, {1, 1}, wrap_kernel<Ref>, queue(), plan.wrap_after);
+    support::launch(stream_, {1, 1}, set_up_kernel<Ref>, queue(), plan.wrap_after);
   }
 
   phase_log run(const phase& next) override {

@@ -20,7 +20,7 @@ class host_memory {
         luggage_(plan.records()),
         queue_{storage_.data(), storage_.size() * sizeof(chunk), plan.capacity} {
     queue_.initialize();
-    if (plan.wrap_after != 0) detail::access::algorithm(queue_).wrap_after(plan.wrap_after);
+    set_up(queue_, plan.wrap_after);
   }
 
   [[nodiscard]] Ref queue() const { return queue_; }

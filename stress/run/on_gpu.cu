@@ -24,11 +24,17 @@ template <class V, class T, cuda::thread_scope Scope, class Machine>
 using outlined_ref = decltype(outline(variants::ref_of<V, T, Scope, Machine>{}));
 
 [[maybe_unused]] const bool enrolled_on_gpu = variants::for_each([]<class V>(V /*variant*/) {
-  using small_items = variants::ref_of<V, item<4>>;
   using large_items = outlined_ref<V, item<12>, cuda::thread_scope_device, native_machine>;
   using stalling = outlined_ref<V, item<4>, cuda::thread_scope_system, stalling_machine>;
   using in_shared_memory = outlined_ref<V, item<16, 16>, cuda::thread_scope_block, stalling_machine>;
-  enrol(gpu_subject<small_items, large_items, stalling, in_shared_memory>(V::name, V::slowdown));
+  if constexpr (!stalling::traits.linearizable_fifo) {
+    enrol(gpu_subject<large_items, stalling>(V::name, V::slowdown));
+  } else if constexpr (V::slowdown != 1) {
+    enrol(gpu_subject<large_items, stalling, in_shared_memory>(V::name, V::slowdown));
+  } else {
+    // The fastest rings also run as users build them: inlined, and with nothing to slow them.
+    enrol(gpu_subject<variants::ref_of<V, item<4>>, large_items, stalling, in_shared_memory>(V::name));
+  }
 });
 
 }  // namespace

@@ -96,7 +96,8 @@ phase draw_drain(dice& random, crowd who, std::uint32_t items) {
   if (who.sole_consumer) {
     who.blocks = 1;
     who.sole_consumer = 0;
-    if (items > 64) who.forms = {form::block};
+    if (items > 64 && who.manners != std::vector{manner::once}) who.forms = {form::block};
+    if (who.forms == std::vector{form::thread}) who.block_threads = 1;
   }
   who.active = std::clamp((items + 1.0) / who.threads(), who.active, 1.0);
   phase drawn = empty_phase(who);

@@ -76,7 +76,15 @@ void complete_scenario(dice& random, scenario& run, const flavour& type, crowd w
   if (type.traits.single_producer) who.sole_producer = 0;
   if (type.traits.single_consumer) who.sole_consumer = who.threads() - 1;
   if (kind == pattern::pairs && (who.sole_producer || who.sole_consumer)) kind = pattern::pipeline;
-  const bool closes = random.one_in(4);
+  const bool bare = type.bare_capacity != nullptr;
+  if (bare) {
+    run.capacity = type.bare_capacity(run.capacity);
+    run.has_size = false;
+    who.forms = {form::thread};
+    who.manners = {manner::once};
+    if (kind == pattern::pipeline) kind = pattern::churn;
+  }
+  const bool closes = random.one_in(4) && !bare;
   if (kind == pattern::tide) {
     run.add(draw_flood(random, who, run.capacity));
     run.goals |= at_full;
@@ -98,7 +106,7 @@ void complete_scenario(dice& random, scenario& run, const flavour& type, crowd w
   run.add(std::move(main));
   run.goals |= closes || kind == pattern::pipeline ? at_close : at_empty;
 
-  if (random.one_in(2)) {
+  if (random.one_in(2) && !bare) {
     const std::uint32_t sure = sure_pushes(run.phases.front(), type.traits.exact_full ? run.capacity : 1);
     run.wrap_after = 1 + random.below(sure != 0 && random.one_in(2) ? sure : run.records() / 4);
     if (run.wrap_after <= sure) run.goals |= at_wrap;

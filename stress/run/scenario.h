@@ -17,6 +17,9 @@ struct flavour {
   bool one_block;  ///< The queue lies in shared memory.
   guarantees traits{.linearizable_fifo = true, .exact_full = true};
   bool packed = false;  ///< It has a packed_ring's further calls.
+
+  /// Set for a queue that has only `try_push` and `try_pop`: a capacity that it can have, near the one that is wanted.
+  std::uint32_t (*bare_capacity)(std::uint32_t) = nullptr;
 };
 
 /// What an executor can run.
@@ -54,6 +57,7 @@ struct scenario {
   std::uint32_t salt = 0;
   bool stamped = true;
   guarantees traits;
+  bool has_size = true;
   std::size_t search_states = default_search_states;
   std::vector<phase> phases;
 

@@ -35,7 +35,7 @@ class sim_arena final : public arena {
     return log;
   }
 
-  std::size_t size() override { return memory_.queue().size(); }
+  std::size_t size() override { return size_of(memory_.queue()); }
 
  private:
   host_memory<Ref> memory_;

@@ -155,8 +155,10 @@ scenario draw_sim_scenario(std::uint64_t number, extent size, const std::vector<
   if (size == extent::tiny) return draw_tiny_scenario(number, flavours);
   if (size == extent::freeze) return draw_freeze_scenario(number, flavours);
   const guarantees& traits = flavours.front().traits;
-  return number % 5 == 0 && !traits.single_producer && !traits.single_consumer ? draw_duel(number, flavours)
-                                                                               : draw_small_scenario(number, flavours);
+  return number % 5 == 0 && flavours.front().bare_capacity == nullptr && !traits.single_producer &&
+                 !traits.single_consumer
+             ? draw_duel(number, flavours)
+             : draw_small_scenario(number, flavours);
 }
 
 }  // namespace warpring::stress

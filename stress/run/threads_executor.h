@@ -75,7 +75,7 @@ class threads_arena final : public arena {
     return log;
   }
 
-  std::size_t size() override { return memory_->queue().size(); }
+  std::size_t size() override { return size_of(memory_->queue()); }
 
  private:
   std::shared_ptr<host_memory<Ref>> memory_;

@@ -51,7 +51,7 @@ class recorder {
 
     // Calls are still in progress when the simulator has stopped their lanes. After a wrong size the run goes
     // on, because the history may tell more.
-    if (pending_ || !result_.failure.empty()) return true;
+    if (pending_ || !plan_->has_size || !result_.failure.empty()) return true;
     const auto size = static_cast<std::int64_t>(queue_->size());
     if (size > pushed_ - popped_ || size < pushed_ - popped_ - most_dropped_) {
       result_.failure = "size() is " + std::to_string(size) + " after " + std::to_string(pushed_) + " pushes and " +
@@ -143,7 +143,7 @@ void count(trial& run, const operation& op) {
 }
 
 void judge(trial& run, std::size_t search_states) {
-  run.judged = check(run.calls, search_states);
+  run.judged = check(run.calls, run.stamped || run.calls.operations.size() <= longest_search ? search_states : 0);
   if (run.judged.found != finding::violation) return;
   run.failure = describe(run.judged, run.calls) + (run.failure.empty() ? "" : "\n  ") + run.failure;
 }

@@ -28,6 +28,27 @@ struct workplace {
   bool sole_closer;
 };
 
+/// A user's own queue has only `try_push` and `try_pop`.
+template <class Ref>
+inline constexpr bool has_all_calls = requires(Ref queue) { queue.close(); };
+
+/// Readies a queue whose storage is zeroed.
+template <class Ref>
+WARPRING_HOST_DEVICE void set_up(Ref queue, [[maybe_unused]] std::uint32_t wrap_after) {
+  if constexpr (!has_all_calls<Ref>) {
+    queue.set_up();
+  } else if (wrap_after != 0) {
+    detail::access::algorithm(queue).wrap_after(wrap_after);
+  }
+}
+
+template <class Ref>
+WARPRING_HOST_DEVICE std::size_t size_of([[maybe_unused]] Ref queue) {
+  std::size_t size = 0;
+  if constexpr (has_all_calls<Ref>) size = queue.size();
+  return size;
+}
+
 template <class Ref>
 inline constexpr bool has_packed_calls = requires(Ref queue) { queue.snapshot(); };
 
@@ -53,10 +74,10 @@ class worker {
       } else if (next.act == action::pop) {
         moved = move(detail::popping{}, next);
       } else if (next.count != 0 && (next.act == action::close || last_of_its_side(next.act))) {
-        close(next);
+        if constexpr (has_all_calls<Ref>) close(next);
       }
     }
-    if (place_.thread() % 8 == 0 && queue_.size() > queue_.capacity()) report(flaw::bad_size);
+    if (place_.thread() % 8 == 0 && size_of(queue_) > queue_.capacity()) report(flaw::bad_size);
   }
 
  private:
@@ -137,7 +158,10 @@ class worker {
 
     begin(now);
     bulk_result result{};
-    if (now.by == form::thread) {
+    if constexpr (!has_all_calls<Ref>) {
+      result.status = Side::pushes ? queue_.try_push(*items) : queue_.try_pop(*items);
+      result.count = result.status == status::ok ? 1 : 0;
+    } else if (now.by == form::thread) {
       result = invoke(side, now, items);
     } else if (now.by == form::block) {
       result = invoke(side, now, items, place_.block());

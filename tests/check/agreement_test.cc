@@ -103,6 +103,27 @@ TEST_CASE("the fast check gives the search's verdict on 100,000 FIFO histories, 
   CHECK(agreed == 100'000);
 }
 
+TEST_CASE("so it does on 40,000 stack histories, and its culprits are a violation by themselves") {
+  for_both_kinds(20'000, {11, false, discipline::stack}, [&](const history& calls, finding truth) {
+    const verdict found = check(calls, 0);
+    if (found.found != truth) fail_on(calls, "the fast check says " + describe(found, calls));
+    if (!found.reason.starts_with("in every order")) return;
+    history part{.capacity = {}, .operations = {}, .order = discipline::stack};
+    for (const std::size_t index : found.culprits) part.operations.push_back(calls.operations[index]);
+    REQUIRE(check_by_search(part).found == finding::violation);
+  });
+}
+
+TEST_CASE("a witness is never found for a violation, and mostly for the rest") {
+  std::size_t proven = 0;
+  for_both_kinds(30'000, {11, true}, [&](const history& calls, finding truth) {
+    if (check_with_witness(calls).found != finding::linearizable) return;
+    if (truth != finding::linearizable) fail_on(calls, "a violation has a witness");
+    ++proven;
+  });
+  CHECK(proven > 24'000);
+}
+
 TEST_CASE("the necessary conditions never contradict the search, and catch most violations") {
   std::size_t caught = 0;
   for_both_kinds(50'000, {11, true}, [&](const history& calls, finding truth) {
@@ -151,5 +172,7 @@ TEST_CASE("the search accepts every stretched sequential run of a packed_ring") 
 TEST_CASE("long linearizable histories are never convicted") {
   auto random = seeded();
   CHECK(check(linearizable_history(random, {200'000, false})).found == finding::linearizable);
-  for (int i = 0; i < 200; ++i) CHECK(check(linearizable_history(random, {500, true})).found == finding::inconclusive);
+  for (int i = 0; i < 200; ++i) CHECK(check(linearizable_history(random, {500, true})).found != finding::violation);
+  auto stack = linearizable_history(random, {100'000, false, discipline::stack});
+  CHECK(check(stack).found != finding::violation);
 }

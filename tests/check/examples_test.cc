@@ -123,3 +123,36 @@ TEST_CASE("the calls of a packed_ring are judged by its model") {
   CAPTURE(lines);
   CHECK(check(parse(lines, 1)).found == truth);
 }
+
+TEST_CASE("a deep stack is checked, and a swap in it is narrowed to four calls") {
+  constexpr stamp depth = 20'000;
+  history calls{.capacity = {}, .operations = {}, .order = discipline::stack};
+  for (stamp i = 0; i < 2 * depth; ++i) {
+    const auto value = static_cast<std::uint64_t>(i < depth ? i : 2 * depth - 1 - i);
+    calls.operations.push_back({.kind = i < depth ? call::push : call::pop, .value = value, .start = i, .end = i});
+  }
+  CHECK(check(calls).found == finding::linearizable);
+  std::swap(calls.operations[777].value, calls.operations[778].value);
+  CHECK(check(calls).culprits.size() == 4);
+}
+
+TEST_CASE("a long history with full is proven by its order, and one with repeated values only convicted") {
+  std::string lines;
+  for (int lap = 0; lap < 50; ++lap) {
+    const auto at = [&](int start, int end) {
+      return ' ' + std::to_string(10 * lap + start) + ' ' + std::to_string(10 * lap + end) + ';';
+    };
+    lines += "enq " + std::to_string(lap) + at(0, 4) + "full 0" + at(1, 3) + "deq " + std::to_string(lap) + at(2, 6);
+  }
+  CHECK(check(parse(lines, 1)).found == finding::linearizable);
+  CHECK(check(parse(lines + "enq 1 900 901", 1)).found == finding::inconclusive);
+  CHECK(check(parse(lines + "enq 1 900 901; deq 2 902 903", 1)).found == finding::violation);
+}
+
+TEST_CASE("loose refusals allow what a scan of shards can see, and no more") {
+  const auto judged = [](const std::string& lines) { return check(parse("# refusals loose;" + lines, 2)).found; };
+  CHECK(judged("enq 1 1 2; deq -1 3 9; enq 2 4 5; deq 1 6 7") != finding::violation);
+  CHECK(judged("enq 1 1 2; deq -1 3 9") == finding::violation);
+  CHECK(judged("enq 1 1 2; full 3 3 9; deq 1 4 5; enq 2 6 7") != finding::violation);
+  CHECK(judged("enq 1 1 2; full 3 3 9") == finding::violation);
+}

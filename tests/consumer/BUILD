@@ -1,3 +1,4 @@
+load("@warpring//stress/own:defs.bzl", "queue_suite")
 load("@warpring//tools/cuda:defs.bzl", "cuda_binary")
 
 cuda_binary(
@@ -29,3 +30,9 @@ cc_binary(
         "fields_too_wide",
     ]
 ]
+
+queue_suite(
+    name = "locked_ring",
+    hdr = "locked_ring.h",
+    type = "locked_ring",
+)

@@ -5,7 +5,7 @@ host_test(
     srcs = ["format_test.cc"],
     tags = ["one-thread"],
     deps = [
-        "//stress/history",
+        "//stress/check",
         "//tests/support:histories",
     ],
 )

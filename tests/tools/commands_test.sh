@@ -33,3 +33,13 @@ expect 1 '^full: violation' "$check" --capacity 2 full
 expect 2 '^broken: line 2' "$check" good broken
 expect 2 '^missing: cannot open' "$check" missing
 expect 2 'capacity' "$check" --capacity 0 good
+expect 1 '^-: violation' "$check" <lost
+expect 2 'no operations' "$check" - </dev/null
+expect 2 'longer than 4096' "$check" /dev/zero
+truncate --size 2G huge
+expect 2 'larger than' "$check" huge
+expect 0 '1 of its 1 calls did not return' "$check" <<<'[1] call enqueue(a)'
+expect 1 '^lost: violation' "$check" --svg picture good lost
+expect 0 'lost: violation' cat picture
+expect 2 'would overwrite' "$check" --svg lost lost
+expect 2 'cannot write' "$check" --svg missing/picture good

@@ -55,7 +55,7 @@ installed_package = repository_rule(
 
 # buildifier: disable=unnamed-macro
 def development_repositories():
-    """Declares the repositories that only warpring's own workspace uses."""
+    """Call this from a WORKSPACE file that uses queue_suite. With bzlmod there is nothing to call."""
     installed_package(
         name = "warpring_benchmark",
         header = "benchmark/benchmark.h",

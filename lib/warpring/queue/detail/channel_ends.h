@@ -79,7 +79,7 @@ class to_host_algorithm : public channel_memory<T, Machine> {
     const std::size_t got = this->slots().read_run(first, out, count);
     if (got != 0) head().store(first + got, release);  // (3) Pairs with (4): the slots' old words come first.
     if (got == count) return {got, status::ok};
-    const bool drained = ending().load(acquire) == first + got + 1;  // (5) Pairs with (6): what the closer wrote.
+    const bool drained = ending().load(acquire) == first + got + 1;  // (5) Pairs with (2) in gate.h.
     return {got, drained ? status::closed : status::empty};
   }
 
@@ -92,7 +92,8 @@ class to_host_algorithm : public channel_memory<T, Machine> {
     }
   }
 
-  WARPRING_HOST_DEVICE void announce_end(u64 end) const { ending().store(end + 1, release); }  // (6) Pairs with (5).
+  /// The fence in `survey` has released what the closer wrote.
+  WARPRING_HOST_DEVICE void announce_end(u64 end) const { ending().store(end + 1, Machine::after_fence()); }
 
   [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const {
     return clamp_to(static_cast<i64>(entrance().claims().load(relaxed) - head().load(relaxed)), this->capacity_);
@@ -172,8 +173,8 @@ class to_device_algorithm : public channel_memory<T, Machine> {
   WARPRING_HOST_DEVICE status take(const Group& group, T* out, bool wanted) const {
     const tally demand = group.ballot(wanted);
     if (demand.total == 0) return status::ok;
-    for (u32 losses = 0;; Machine::stand_back(losses++)) {
-      const u64 first = by_leader(group, [&] { return head().load(relaxed); });
+    for (;;) {
+      const u64 first = by_leader(group, [&] { return await_turn(); });
       const bool closing = group.rank() == 0 && entrance().looks_closed();  // On its way while the slots are read.
       typename memory::slots_type::copy item{};
       const bool whole = wanted && this->slots().read_run(first + demand.before, &item, 1) == 1;
@@ -182,7 +183,9 @@ class to_device_algorithm : public channel_memory<T, Machine> {
 
       const status rest = by_leader(group, [&] {
         u64 expected = first;
-        if (!head().compare_exchange_strong(expected, first + count, relaxed)) return status::skipped;
+        const bool won = head().compare_exchange_strong(expected, first + count, relaxed);
+        turns_ended().fetch_add(1, relaxed);
+        if (!won) return status::skipped;
         if (!closing || count == demand.total) return status::empty;
         return entrance().survey().end == first + count ? status::closed : status::empty;
       });
@@ -191,6 +194,17 @@ class to_device_algorithm : public channel_memory<T, Machine> {
       sign(first + demand.before);
       from_bits(item, *out);
       return status::ok;
+    }
+  }
+
+  /// Groups read across the bus one at a time, since only one could win and reads of one line queue there. The turns
+  /// order nothing: the CAS does. Returns the head.
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 await_turn() const {
+    const u64 mine = turns_begun().fetch_add(1, relaxed);
+    for (backoff<Machine> wait;; wait.pause()) {
+      const u64 ended = turns_ended().load(relaxed);
+      const u64 first = head().load(relaxed);
+      if (ended == mine) return first;
     }
   }
 
@@ -206,6 +220,8 @@ class to_device_algorithm : public channel_memory<T, Machine> {
   [[nodiscard]] WARPRING_HOST_DEVICE gate_type entrance() const { return {this->pinned_, this->capacity_}; }
   [[nodiscard]] WARPRING_HOST_DEVICE auto receipted() const { return this->pinned_word(gate_type::words); }
   [[nodiscard]] WARPRING_HOST_DEVICE auto head() const { return this->device_word(0); }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto turns_begun() const { return this->device_word(1); }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto turns_ended() const { return this->device_word(2); }
 };
 
 }  // namespace warpring::detail

@@ -1,0 +1,21 @@
+# Public only because queue_suite expands in other workspaces. Depend on that macro, and not on these.
+package(default_visibility = ["//visibility:public"])
+
+[
+    cc_library(
+        name = "detail_" + program,
+        hdrs = ["own_ref.h"],
+        tags = ["cuda"] if program in [
+            "bench",
+            "gpu",
+        ] else [],
+        deps = deps,
+    )
+    for program, deps in {
+        "bench": ["//bench:main"],
+        "gpu": ["//stress/run:gpu_executor"],
+        "main": ["//stress:main"],
+        "sim": ["//stress/run:sim_executor"],
+        "threads": ["//stress/run:threads_executor"],
+    }.items()
+]
