@@ -9,48 +9,58 @@
 namespace warpring::stress {
 namespace {
 
-/// Stable, and linear in the entries for each byte in which their keys differ.
-template <class Entry, class Key>
-void radix_sort(std::vector<Entry>& entries, Key key) {
-  if (entries.size() < 256) {
-    std::ranges::stable_sort(entries, {}, key);
-    return;
-  }
-  if (std::ranges::is_sorted(entries, {}, key)) return;
+/// A key, and the index of its operation. Three words, since sorting these is most of a check's time.
+struct keyed {
+  [[nodiscard]] std::uint64_t key() const { return std::uint64_t{high} << 32 | low; }
+
+  std::uint32_t low;
+  std::uint32_t high;
+  std::uint32_t index;
+};
+
+keyed make_keyed(std::uint64_t key, std::size_t index) {
+  return {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32), static_cast<std::uint32_t>(index)};
+}
+
+/// Stable, and linear in the entries for each digit in which their keys differ.
+void radix_sort(std::vector<keyed>& entries, std::vector<keyed>& moved) {
+  constexpr unsigned digit_bits = 10;
+  constexpr std::size_t digits = 1 << digit_bits;
+  if (entries.size() < digits) std::ranges::stable_sort(entries, {}, &keyed::key);
+  if (std::ranges::is_sorted(entries, {}, &keyed::key)) return;
   std::uint64_t differing = 0;
-  for (const Entry& entry : entries) differing |= key(entry) ^ key(entries.front());
-  std::vector<Entry> moved(entries.size());
-  for (unsigned shift = 0; shift < 64; shift += 8) {
-    if ((differing >> shift & 0xFF) == 0) continue;
-    std::array<std::size_t, 256> places{};
-    for (const Entry& entry : entries) ++places[key(entry) >> shift & 0xFF];
-    std::exclusive_scan(places.begin(), places.end(), places.begin(), std::size_t{0});
-    for (const Entry& entry : entries) moved[places[key(entry) >> shift & 0xFF]++] = entry;
+  for (const keyed& entry : entries) differing |= entry.key() ^ entries.front().key();
+  moved.resize(entries.size());
+  for (unsigned shift = 0; shift < 64; shift += digit_bits) {
+    if ((differing >> shift) % digits == 0) continue;
+    std::array<std::uint32_t, digits> places{};
+    for (const keyed& entry : entries) ++places[(entry.key() >> shift) % digits];
+    std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+    for (const keyed& entry : entries) moved[places[(entry.key() >> shift) % digits]++] = entry;
     entries.swap(moved);
   }
 }
 
-/// Values with the index of their operation, sorted.
 template <class Wanted>
-std::vector<std::pair<std::uint64_t, std::size_t>> by_value(const history& calls, Wanted wanted) {
-  std::vector<std::pair<std::uint64_t, std::size_t>> found;
+std::vector<keyed> by_value(const history& calls, std::vector<keyed>& scratch, Wanted wanted) {
+  std::vector<keyed> found;
+  found.reserve(static_cast<std::size_t>(std::ranges::count_if(calls.operations, wanted)));
   for (std::size_t i = 0; i < calls.operations.size(); ++i) {
-    if (wanted(calls.operations[i])) found.emplace_back(calls.operations[i].value, i);
+    if (wanted(calls.operations[i])) found.push_back(make_keyed(calls.operations[i].value, i));
   }
-  radix_sort(found, [](const auto& entry) { return entry.first; });
+  radix_sort(found, scratch);
   return found;
 }
 
 /// Where values repeat, each must at least be pushed as often as it is popped.
-verdict judge_repeats(const auto& pushes, const auto& pops) {
-  const auto value_of = [](const auto& entry) { return entry.first; };
+verdict judge_repeats(const std::vector<keyed>& pushes, const std::vector<keyed>& pops) {
   for (auto pop = pops.begin(); pop != pops.end();) {
-    const auto same_pops = std::ranges::equal_range(pops, pop->first, {}, value_of);
-    const auto same_pushes = std::ranges::equal_range(pushes, pop->first, {}, value_of);
+    const auto same_pops = std::ranges::equal_range(pops, pop->key(), {}, &keyed::key);
+    const auto same_pushes = std::ranges::equal_range(pushes, pop->key(), {}, &keyed::key);
     if (same_pops.size() > same_pushes.size()) {
       std::vector<std::size_t> culprits;
-      for (const auto& entry : same_pushes) culprits.push_back(entry.second);
-      for (const auto& entry : same_pops) culprits.push_back(entry.second);
+      for (const auto& entry : same_pushes) culprits.push_back(entry.index);
+      for (const auto& entry : same_pops) culprits.push_back(entry.index);
       return violation("a value is popped more often than it is pushed", std::move(culprits));
     }
     pop = same_pops.end();
@@ -79,35 +89,48 @@ void assign_pending_pops(const history& calls, std::vector<life>& lives) {
 }  // namespace
 
 std::variant<std::vector<life>, verdict> pair_up(const history& calls) {
-  const auto pushes = by_value(
-      calls, [](const operation& op) { return op.is(call::push, outcome::ok) || op.is(call::push, outcome::pending); });
-  const auto pops = by_value(calls, [](const operation& op) { return op.is(call::pop, outcome::ok); });
-  const auto peeks = by_value(calls, [](const operation& op) { return op.is(call::peek, outcome::ok); });
-  if (std::ranges::adjacent_find(pushes, {}, [](const auto& entry) { return entry.first; }) != pushes.end()) {
-    return judge_repeats(pushes, pops);
+  const std::vector<operation>& ops = calls.operations;
+  std::vector<keyed> scratch;
+  const auto pushes =
+      by_value(calls, scratch, [](const operation& op) { return op.kind == call::push && op.may_take_effect(); });
+  const auto pops = by_value(calls, scratch, [](const operation& op) { return op.is(call::pop, outcome::ok); });
+  const auto peeks = by_value(calls, scratch, [](const operation& op) { return op.is(call::peek, outcome::ok); });
+  if (std::ranges::adjacent_find(pushes, {}, &keyed::key) != pushes.end()) return judge_repeats(pushes, pops);
+
+  constexpr std::uint32_t none = ~0U;
+  std::vector<std::uint32_t> pop_of(ops.size(), none);
+  auto push = pushes.begin();
+  for (auto pop = pops.begin(); pop != pops.end(); ++pop) {
+    while (push != pushes.end() && push->key() < pop->key()) ++push;
+    if (push == pushes.end() || push->key() != pop->key())
+      return violation("a value is popped that was never pushed", {pop->index});
+    if (pop != pops.begin() && pop[-1].key() == pop->key())
+      return violation("a value is popped twice", {push->index, pop[-1].index, pop->index});
+    pop_of[push->index] = pop->index;
   }
+
+  // A pending push that nobody saw is best taken not to have happened.
+  std::vector<keyed> by_end;
+  by_end.reserve(pushes.size());
+  for (std::size_t i = 0; i < ops.size(); ++i) {
+    const bool peeked =
+        ops[i].is(call::push, outcome::pending) && std::ranges::binary_search(peeks, ops[i].value, {}, &keyed::key);
+    if (ops[i].is(call::push, outcome::ok) || pop_of[i] != none || peeked) {
+      by_end.push_back(make_keyed(static_cast<std::uint64_t>(ops[i].end) ^ std::uint64_t{1} << 63, i));
+    }
+  }
+  radix_sort(by_end, scratch);
 
   std::vector<life> lives;
-  lives.reserve(pushes.size());
-  auto pop = pops.begin();
-  for (const auto& [value, index] : pushes) {
-    if (pop != pops.end() && pop->first < value) break;
-    const operation& push = calls.operations[index];
-    life next{push.start, push.end, never, never, index, no_operation};
-    for (; pop != pops.end() && pop->first == value; ++pop) {
-      if (next.pop != no_operation) return violation("a value is popped twice", {index, next.pop, pop->second});
-      next.pop = pop->second;
-      next.pop_start = calls.operations[next.pop].start;
-      next.pop_end = calls.operations[next.pop].end;
-      if (next.pop_end < push.start) return violation("a value is popped before its push began", {next.pop, index});
-    }
-    // A pending push that nobody saw is best taken not to have happened.
-    const bool peeked = std::ranges::binary_search(peeks, value, {}, [](const auto& entry) { return entry.first; });
-    if (push.result == outcome::ok || next.pop != no_operation || peeked) lives.push_back(next);
+  lives.reserve(by_end.size());
+  for (const keyed& entry : by_end) {
+    life next{ops[entry.index].start, ops[entry.index].end, never, never, entry.index, no_operation};
+    if (const std::uint32_t pop = pop_of[entry.index]; pop != none)
+      next = {next.push_start, next.push_end, ops[pop].start, ops[pop].end, next.push, pop};
+    if (next.pop_end < next.push_start)
+      return violation("a value is popped before its push began", {next.pop, next.push});
+    lives.push_back(next);
   }
-  if (pop != pops.end()) return violation("a value is popped that was never pushed", {pop->second});
-
-  std::ranges::sort(lives, {}, &life::push_end);
   assign_pending_pops(calls, lives);
   return lives;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstring>
 #include <istream>
@@ -30,8 +31,9 @@ class lines {
       if (unread_.size() < longest_line + 2 && in_->good()) refill();
       if (unread_.empty()) return false;
       ++number_;
-      const auto length = static_cast<std::size_t>(
-          std::ranges::find_if(unread_, [](char c) { return c == '\n' || c == '\r'; }) - unread_.begin());
+      const std::string_view window = unread_.substr(0, longest_line + 1);
+      const std::string_view to_newline = window.substr(0, window.find('\n'));
+      const std::size_t length = std::min(to_newline.find('\r'), to_newline.size());
       if (length > longest_line) fail("the line is longer than " + std::to_string(longest_line) + " bytes");
       rest_ = unread_.substr(0, length);
       unread_.remove_prefix(length);
@@ -53,8 +55,9 @@ class lines {
 
   /// Up to a blank, a bracket or a comment. Empty at the end of the line.
   std::string_view word() {
-    const auto ends = [](char c) { return c <= ')' ? blank(c) || c == '#' || c == '(' || c == ')' : c == ']'; };
-    const std::string_view next{rest_.begin(), std::ranges::find_if(rest_, ends)};
+    std::size_t length = 0;
+    while (length < rest_.size() && !ends_word[static_cast<unsigned char>(rest_[length])]) ++length;
+    const std::string_view next{rest_.data(), length};
     rest_.remove_prefix(next.size());
     skip_blanks();
     return next;
@@ -68,11 +71,21 @@ class lines {
 
   template <class Number>
   Number number(std::string_view text, const char* what) const {
-    Number value{};
-    const char* const last = std::to_address(text.end());
-    const auto [stop, error] = std::from_chars(std::to_address(text.begin()), last, value);
-    if (error != std::errc{} || stop != last) fail(std::string{"expected "} + what + ", not " + quoted(text));
-    return value;
+    // Nearly every number is a few digits, which need no check for overflow.
+    std::uint64_t digits = 0;
+    bool plain = text.size() - 1 < std::numeric_limits<Number>::digits10;
+    for (const char c : text) {
+      digits = 10 * digits + static_cast<unsigned char>(c - '0');
+      plain &= static_cast<unsigned char>(c - '0') < 10;
+    }
+    return plain ? static_cast<Number>(digits) : any_number<Number>(text, what);
+  }
+
+  /// About how many lines there are, by the first ones; 0 if the stream does not know its size.
+  [[nodiscard]] std::size_t expected_lines() const {
+    const std::streamsize more = in_->rdbuf()->in_avail();
+    const auto seen = static_cast<std::size_t>(std::ranges::count(unread_, '\n'));
+    return more <= 0 ? 0 : seen * (std::min(static_cast<std::size_t>(more), largest_text) / (unread_.size() + 1) + 2);
   }
 
   [[noreturn]] void fail(const std::string& cause) const {
@@ -82,6 +95,21 @@ class lines {
   static std::string quoted(std::string_view text) { return '\'' + printable(text) + '\''; }
 
  private:
+  static constexpr std::array<bool, 256> ends_word = [] {
+    std::array<bool, 256> table{};
+    for (const char c : std::string_view{" \t#()]"}) table.at(static_cast<std::size_t>(c)) = true;
+    return table;
+  }();
+
+  template <class Number>
+  Number any_number(std::string_view text, const char* what) const {
+    Number value{};
+    const char* const last = std::to_address(text.end());
+    const auto [stop, error] = std::from_chars(std::to_address(text.begin()), last, value);
+    if (error != std::errc{} || stop != last) fail(std::string{"expected "} + what + ", not " + quoted(text));
+    return value;
+  }
+
   static bool blank(char c) { return c == ' ' || c == '\t'; }
 
   void skip_blanks() {

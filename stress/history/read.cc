@@ -191,6 +191,7 @@ class violin_reader {
 history read_history(std::istream& in) {
   lines text{in};
   history calls;
+  calls.operations.reserve(std::min<std::size_t>(text.expected_lines(), std::size_t{1} << 24));
   header known;
   std::optional<violin_reader> violin;
   while (text.next()) {
