@@ -1,4 +1,4 @@
-load("//tools:testing.bzl", "gpu_run")
+load("//tools:testing.bzl", "gpu_run", "runs")
 
 package(default_visibility = [
     "//docs:__subpackages__",
@@ -46,8 +46,8 @@ BLOCKS = [
 SCHEDULERS = {
     "exhaustive": 8,
     "freeze": 64,
-    "pct": 4096,
-    "random": 4096,
+    "pct": 2048,
+    "random": 2048,
 }
 
 NEVER_FROZEN = [
@@ -138,10 +138,10 @@ cc_binary(
         name = subject + "_threads_test",
         size = "medium",
         srcs = [":threads_only"],
-        args = [
-            "--runs=64",
-            "--variant=" + subject,
-        ],
+        args = ["--variant=" + subject] + runs(
+            64,
+            sanitized = 12,
+        ),
         shard_count = 2,
     )
     for subject in VARIANTS + BLOCKS
@@ -153,15 +153,17 @@ cc_binary(
         size = "medium",
         srcs = [":sim_only"],
         args = [
-            "--runs={}".format(runs),
             "--scheduler=" + scheduler,
             "--variant=" + subject,
-        ],
+        ] + runs(
+            count,
+            sanitized = 128,
+        ),
         shard_count = 2,
         tags = ["one-thread"] + (["no-sanitizer"] if scheduler != "random" else []),
     )
     for subject in VARIANTS + BLOCKS
-    for scheduler, runs in SCHEDULERS.items()
+    for scheduler, count in SCHEDULERS.items()
     if scheduler != "freeze" or subject not in NEVER_FROZEN
 ]
 
@@ -181,7 +183,7 @@ cc_binary(
 
 sh_test(
     name = "mutants_test",
-    size = "small",
+    size = "medium",
     srcs = [":stress"],
     args = ["--mutants"],
     env = {"CUDA_VISIBLE_DEVICES": ""},

@@ -34,3 +34,8 @@ exports_files(
     ["join_programs"],
     visibility = ["//docs/examples:__pkg__"],
 )
+
+config_setting(
+    name = "sanitized",
+    define_values = {"sanitizer": "on"},
+)

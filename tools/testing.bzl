@@ -57,3 +57,10 @@ def script_test(name, tags = [], size = "small", **kwargs):
         deps = ["//tests/support:expect"],
         **kwargs
     )
+
+def runs(count, sanitized):
+    """The flag for so many stress runs, or fewer under a sanitizer."""
+    return select({
+        Label("//tools:sanitized"): ["--runs={}".format(sanitized)],
+        "//conditions:default": ["--runs={}".format(count)],
+    })

@@ -203,9 +203,10 @@ void world::plain(access made, std::span<const std::byte> value) {
   std::memcpy(&made.operand, value.data(), std::min(value.size(), sizeof made.operand));  // For the trace.
   if (schedule_->log != nullptr) schedule_->log->add(running_, made, {.value = made.operand});
   if (const auto other = memory_.plain(running_, made)) {
-    fail("data race: lane " + std::to_string(running_) + "'s " + to_string(made.what) + " at " + to_string(made.where) +
-         " is not ordered after lane " + std::to_string(other->lane) + "'s " + to_string(other->what) + " at " +
-         to_string(other->where));
+    failure_ = "data race: lane " + std::to_string(running_) + "'s " + to_string(made.what) + " at " +
+               to_string(made.where) + " is not ordered after lane " + std::to_string(other->lane) + "'s " +
+               to_string(other->what) + " at " + to_string(other->where);
+    abandon();
   }
 }
 
@@ -276,9 +277,10 @@ void world::complete_collective(const lane_set& members) {
     if (!members[lane]) continue;
     lane_state& member = lanes_[lane];
     if (member.waits_in != self.waits_in || member.value.size() != self.value.size()) {
-      fail("broken collective: lane " + std::to_string(running_) + "'s " + to_string(self.waits_in) + " at " +
-           to_string(self.where) + " meets lane " + std::to_string(lane) + "'s " + to_string(member.waits_in) + " at " +
-           to_string(member.where));
+      failure_ = "broken collective: lane " + std::to_string(running_) + "'s " + to_string(self.waits_in) + " at " +
+                 to_string(self.where) + " meets lane " + std::to_string(lane) + "'s " + to_string(member.waits_in) +
+                 " at " + to_string(member.where);
+      abandon();
     }
     if (first == nullptr) first = &member;
     if (first != &member) std::ranges::copy(first->value, member.value.begin());
@@ -304,11 +306,13 @@ void world::check_address(const access& made) {
   const std::vector<region>& allowed = schedule_->regions;
   if (allowed.empty() || std::ranges::any_of(allowed, [&](const region& each) { return each.contains(made.address); }))
     return;
-  fail("wild access: lane " + std::to_string(running_) + "'s " + to_string(made.what) + " at " + to_string(made.where));
+  failure_ =
+      "wild access: lane " + std::to_string(running_) + "'s " + to_string(made.what) + " at " + to_string(made.where);
+  abandon();
 }
 
-void world::fail(std::string why) {
-  failure_ = std::move(why);
+/// The running lane's stack is never unwound, so it must own nothing.
+void world::abandon() {
   over_ = true;
   fibers_.suspend();
 }

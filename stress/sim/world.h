@@ -107,7 +107,7 @@ class world {
   void freeze_if_due(std::uint32_t block);
   void complete_collective(const lane_set& members);
   void check_address(const access& made);
-  void fail(std::string why);
+  void abandon();
   [[nodiscard]] std::string why_stuck(const char* kind) const;
 
   schedule* schedule_;

@@ -21,11 +21,11 @@ def _gencode(arch):
         fail("cuda_archs: {} is older than sm_{}, the oldest supported".format(arch, _OLDEST_ARCH))
     return "-gencode=arch=compute_{},code={}".format(version, arch)
 
-def _gencodes(archs):
+def _gencodes(archs, quick):
     if not archs:
         fail("cuda_archs is empty")
     if archs == ["auto"]:
-        archs = [kind + version for version in LOCAL_GPUS or ["90"] for kind in ["sm_", "compute_"]]
+        archs = [kind + version for version in LOCAL_GPUS or ["90"] for kind in ([] if quick else ["sm_"]) + ["compute_"]]
     return [_gencode(arch) for arch in archs]
 
 def _cuda_objects(ctx):
@@ -41,7 +41,7 @@ def _cuda_objects(ctx):
         args = ctx.actions.args()
         args.add_all(["-std=c++20", "-ccbin", toolchain.compiler_executable, "-Xcompiler=-fPIC"])
         args.add_all(QUICK_OPTIONS if quick else _MODE_OPTIONS[ctx.var["COMPILATION_MODE"]])
-        args.add_all(_gencodes(ctx.attr._archs[FlagInfo].value))
+        args.add_all(_gencodes(ctx.attr._archs[FlagInfo].value, quick))
         args.add_all(ctx.attr._options[FlagInfo].value + ctx.attr.copts)
         args.add_all(depset(ctx.attr.local_defines, transitive = [context.defines]), format_each = "-D%s")
         args.add_all(depset(["."], transitive = [context.quote_includes, context.includes]), format_each = "-I%s")
