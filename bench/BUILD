@@ -19,12 +19,12 @@ cuda_library(
 )
 
 batched(
-    cuda_binary,
     name = "bench",
     srcs = glob(
         ["*.cu"],
         exclude = ["main.cu"],
     ),
+    rule = cuda_binary,
     tags = [
         "bundled",
         "cuda",

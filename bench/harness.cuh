@@ -89,8 +89,8 @@ bool all_right(cudaStream_t stream, u32 count, IsRight is_right) {
 
 /// Registers `body(state)` under `name`.
 template <class Body>
-void add(const std::string& name, Body body) {
-  const auto guarded = [body](benchmark::State& state) {
+void add(const std::string& name, const Body& body) {
+  const auto guarded = [body = std::decay_t<Body>{body}](benchmark::State& state) {
     try {
       body(state);
     } catch (const std::exception& failure) {

@@ -83,9 +83,9 @@ template <class Way, unsigned N, unsigned Lanes>
 __global__ void __launch_bounds__(threads) meet_rotations(const float* shared, float* all) {
   register_ring<float, N, Lanes, 32> own;
   float* const home = all + blockIdx.x * own.slots * threads + threadIdx.x;
-  own.for_each_slot([&](unsigned slot) { own[slot] = home[slot * threads]; });
+  own.for_each_slot([&](unsigned slot) { own[slot] = home[std::size_t{slot} * threads]; });
   Way::rotate(own, shared);
-  own.for_each_slot([&](unsigned slot) { home[slot * threads] = own[slot]; });
+  own.for_each_slot([&](unsigned slot) { home[std::size_t{slot} * threads] = own[slot]; });
 }
 
 __host__ __device__ float noise(u32 index) { return static_cast<float>(mix(index) % 1000) * 1e-3F; }

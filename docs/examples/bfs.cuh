@@ -129,7 +129,8 @@ struct search {
 
   void level_by_level(unsigned blocks, unsigned threads) {
     unsigned* arrays[] = {depths.data(), frontiers.data(), sizes.data()};
-    void* arguments[] = {&graph, &arrays[0], &arrays[1], &arrays[2]};
+    void* arguments[] = {&graph, static_cast<void*>(&arrays[0]), static_cast<void*>(&arrays[1]),
+                         static_cast<void*>(&arrays[2])};
     WARPRING_CUDA(cudaLaunchCooperativeKernel(expand_levels<Graph>, blocks, threads, arguments, 0, stream));
   }
 

@@ -17,7 +17,7 @@ using ring = warpring::register_ring<float, length, lanes, 32>;  // Whole warps 
 __host__ __device__ float response(float dot) { return -1e-3F * tanhf(dot / length); }
 
 __global__ void meet_rotations(const float* pattern, float* all) {
-  float* const home = all + (blockIdx.x * blockDim.x + threadIdx.x) / lanes * length;
+  float* const home = all + (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) / lanes * length;
   ring own;
   ring other;
   own.load(home);

@@ -36,9 +36,9 @@ batched_library(
 ]
 
 batched(
-    cuda_library,
     name = "on_gpu",
     srcs = glob(["*.cu"]),
+    rule = cuda_library,
     tags = ["cuda"],
     deps = [
         ":blocks",

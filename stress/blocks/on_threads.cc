@@ -36,7 +36,7 @@ struct on_threads {
   }
 };
 
-[[maybe_unused]] const bool enrolled = enrol_suites<on_threads>();
+[[maybe_unused]] const bool enrolled_on_threads = enrol_suites<on_threads>();
 
 }  // namespace
 }  // namespace warpring::stress

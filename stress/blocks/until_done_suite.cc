@@ -28,7 +28,7 @@ trial until_done_suite::run(std::uint64_t number, extent size, const launcher& l
   tree plan{};
   const std::uint32_t most_nodes = std::array{4U, 4U, 24U, 5'000U, 200'000U}.at(static_cast<std::size_t>(size));
   plan.fan = random.pick({1U, 2U, 2U, 3U, 9U});
-  plan.nodes = random.between(2, plan.fan == 1 ? std::min(most_nodes, 200U) : most_nodes);
+  plan.nodes = random.between(2, std::min(most_nodes, plan.fan == 1 ? 200 : 500 * setup.blocks));
   plan.cancelling_node = random.one_in(4) ? random.below(plan.nodes) : plan.nodes;
   plan.workers = setup.blocks;
   setup.capacity = random.one_in(3) ? random.between(1, 1 + plan.nodes / 8) : plan.nodes;

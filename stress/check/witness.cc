@@ -114,15 +114,14 @@ class interleaving {
   bool run() {
     std::vector<step> path;
     std::uint8_t tried = 0;
-    for (std::size_t budget = 16 * ops_.size(); required_ != 0; --budget) {
-      if (budget == 0) return false;
+    for (std::size_t retreats = ops_.size() / 4 + 10'000; required_ != 0;) {
       if (const std::optional<step> next = choose(tried)) {
         move(next->kind, true);
         path.push_back(*next);
         tried = dead_ends_.contains(key()) ? all_tried : 0;
         continue;
       }
-      if (path.empty()) return false;
+      if (path.empty() || retreats-- == 0) return false;
       dead_ends_.insert(key());
       move(path.back().kind, false);
       tried = path.back().tried;

@@ -57,7 +57,7 @@ class lines {
   std::string_view word() {
     std::size_t length = 0;
     while (length < rest_.size() && !ends_word[static_cast<unsigned char>(rest_[length])]) ++length;
-    const std::string_view next{rest_.data(), length};
+    const std::string_view next = rest_.substr(0, length);
     rest_.remove_prefix(next.size());
     skip_blanks();
     return next;

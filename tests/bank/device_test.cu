@@ -87,7 +87,7 @@ __global__ void turn_in_block(const int* items, int* states) {
 
 __global__ void age_in_blocks(unsigned char* bytes) {
   __shared__ staging<particle, 33> stage;
-  age_particles(cg::this_thread_block(), stage, blockIdx.x * blockDim.x, bytes,
+  age_particles(cg::this_thread_block(), stage, std::size_t{blockIdx.x} * blockDim.x, bytes,
                 reinterpret_cast<particle*>(bytes + particle_bytes::flat));
 }
 

@@ -41,12 +41,13 @@ WARPRING_HOST_DEVICE void turn_registers(unsigned seed, int* states) {
   show(ring);
   WARPRING_NO_UNROLL
   for (unsigned turn = 0; turn < random_turns; ++turn) {
-    const unsigned amount = random.below(3 * n);
+    const unsigned amount = random.below(3UL * n);
     turn % 2 == 0 ? ring.rotate_left(amount) : ring.rotate_right(amount);
     show(ring);
   }
-  ring.template for_each_rotation<4>([&](const Ring& turned, unsigned k) { turned.store(states + k * n); });
-  states += n * n;
+  ring.template for_each_rotation<4>(
+      [&](const Ring& turned, unsigned k) { turned.store(states + std::size_t{k} * n); });
+  states += std::size_t{n} * n;
   const unsigned from = random.below(n);
   ring.set(random.below(n), ring.get(from) + ring.reduce([](int a, int b) { return a + b; }));
   show(ring);
@@ -66,7 +67,7 @@ std::vector<int> expected_turns(unsigned seed) {
   left(N / 2), show();
   right(N / 3), show();
   for (unsigned turn = 0; turn < random_turns; ++turn) {
-    turn % 2 == 0 ? left(random.below(3 * N)) : right(random.below(3 * N));
+    turn % 2 == 0 ? left(random.below(3UL * N)) : right(random.below(3UL * N));
     show();
   }
   for (unsigned k = 0; k < N; ++k) show(), left(1);

@@ -9,7 +9,8 @@ using namespace warpring;
 TEMPLATE_TEST_CASE("an overwrite drops the oldest item only when the ring is full, and that sticks", "", char, long) {
   packed_ring<TestType> owner{host, 4};
   const auto ring = owner.ref();
-  for (const TestType item : {'a', 'b', 'c', 'd'}) CHECK(ring.push_overwrite(item) == status::ok);
+  for (const TestType item : std::array<TestType, 4>{'a', 'b', 'c', 'd'})
+    CHECK(ring.push_overwrite(item) == status::ok);
   CHECK(ring.snapshot() == ring_snapshot{0, 4, 0, false, false});
   CHECK(ring.try_push('x') == status::full);
   for (TestType item = 'e'; item <= 'z'; ++item) CHECK(ring.push_overwrite(item) == status::ok);

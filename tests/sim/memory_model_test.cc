@@ -150,7 +150,7 @@ TEST_CASE("a load is never older than what happens before it") {
 
 TEST_CASE("two loads of one word never go backwards") {
   CHECK(explore(2, 1, [](lane_id lane, scratch& shared) {
-          for (int value = 1; value <= 2; ++value) {
+          for (const int value : {1, 2}) {
             if (lane == 0) atomic(shared.x).store(value, relaxed);
             if (lane == 1) shared.result = 10 * shared.result + atomic(shared.x).load(relaxed);
           }

@@ -93,7 +93,7 @@ class cycle_algorithm {
                                                 std::size_t count) const {
     for (std::size_t done = 0; done < count;) {
       const tally demand{group.rank(), static_cast<u32>(smaller<std::size_t>(count - done, group.size()))};
-      alignas(T) cell<sizeof(T)> own{};
+      alignas(T) alignas(cell<sizeof(T)>) cell<sizeof(T)> own{};
       const status result = ring().take_once(group, demand, reinterpret_cast<T*>(&own), true, true);
       const tally taken = group.ballot(result == status::ok);
       if (result == status::ok) from_bits(own, items[done + taken.before]);

@@ -31,7 +31,7 @@ template <class T, class Function>
 __global__ void __launch_bounds__(worker_threads, 1)
     run_workers(work_queue_ref<T> queue, run_board* board, Function function) {
   constexpr auto room =
-      static_cast<u32>(larger<std::size_t>(smaller<std::size_t>(8192 / sizeof(T), 8 * worker_threads), 1));
+      static_cast<u32>(larger<std::size_t>(smaller<std::size_t>(8192 / sizeof(T), 8UL * worker_threads), 1));
   __shared__ work_buffer<T, room> buffer;
   run_worker<T, native_machine>::run(block_group{}, blockIdx.x, gridDim.x, {queue, *board, buffer}, function);
 }

@@ -30,10 +30,10 @@ __global__ void realign_kernel(Ref bank, bool staged) {
   for_own_rings(bank, [&](std::size_t ring) {
     auto cursor = bank[ring];
     if (!staged) return cursor.realign();
-    u32 count = 0;
+    std::size_t count = 0;
     cursor.sweep([&](const item& each) { column[count++ * blockDim.x] = to_bits<bytes>(each); });
     cursor.clear();
-    for (u32 j = 0; j < count; ++j) cursor.push_overwrite(as_item<item>(column[j * blockDim.x]));
+    for (std::size_t j = 0; j < count; ++j) cursor.push_overwrite(as_item<item>(column[j * blockDim.x]));
   });
 }
 

@@ -81,7 +81,7 @@ class bank_storage {
   [[nodiscard]] WARPRING_HOST_DEVICE run load_run(std::size_t ring, u32 first) const {
     if constexpr (loads_stretches) {
       using wide = planes<run, Machine>;
-      constexpr u32 pieces_each = sizeof(typename wide::piece) / sizeof(piece);
+      constexpr u32 pieces_each = alignof(typename wide::piece) / alignof(piece);
       const std::size_t row = std::size_t{first / run_slots} * (sizeof(run) / sizeof(piece) / stretch);
       return as_item<run>(wide::load([&](u32 k) -> auto& {
         return reinterpret_cast<typename wide::piece&>(
