@@ -71,6 +71,7 @@ __device__ void relax(const Graph& graph, unsigned* depths, unsigned vertex, uns
     unsigned before[4];
     degree = graph.neighbours(vertex, first, next);
     for (unsigned k = 0; k < 4; ++k) before[k] = next[k] != unreached ? atomicMin(&depths[next[k]], depth) : 0;
+#pragma unroll
     for (unsigned k = 0; k < 4; ++k) {
       if (before[k] > depth) improved(next[k]);
     }

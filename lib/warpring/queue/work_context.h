@@ -54,7 +54,8 @@ class work_context {
   WARPRING_HOST_DEVICE void push(const T& item) const {
     const u32 at = count().fetch_add(1, detail::relaxed);
     if (at < room_) return Machine::write(items_[at], detail::to_bits<bits>(item));
-    overflow(*this, item);
+    // This must stay inline. Out of line, with nvcc 13.0, divergent lanes that stalled in it hung on an H100.
+    share(Machine::converged(reinterpret_cast<std::uintptr_t>(board_)), item, true);
   }
 
   /// Ends the run soon. What has not been handled by then stays in the queue.
@@ -63,11 +64,6 @@ class work_context {
  private:
   template <class, class>
   friend struct detail::run_worker;
-
-  /// Out of line: a copy of the queue at each `push` would keep the caller's loops from being unrolled.
-  [[gnu::noinline]] WARPRING_HOST_DEVICE static void overflow(work_context self, T item) {
-    self.share(Machine::converged(reinterpret_cast<std::uintptr_t>(self.board_)), item, true);
-  }
 
   template <class Group>
   WARPRING_HOST_DEVICE void share(const Group& group, const T& item, bool wanted) const {
