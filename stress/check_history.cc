@@ -47,7 +47,7 @@ struct job {
       std::cout << text << '\n';
 
       // Most formats do not mark their end, and this is the only sign that one may have been cut off.
-      const auto pending = std::ranges::count(calls.operations, outcome::pending, &operation::result);
+      const auto pending = count_pending(calls);
       if (pending != 0 && result.found == finding::linearizable) {
         std::cout << "    " << pending << " of its " << calls.operations.size()
                   << " calls did not return: is the file complete?\n";

@@ -34,9 +34,15 @@ verdict check_conditions(const history& calls, bool seeks_witness) {
   if (const auto* early = std::get_if<verdict>(&paired)) return *early;
   const auto& lives = std::get<std::vector<life>>(paired);
 
+  // Most long histories have nothing but these, and each further condition would read all the calls again.
+  const auto is_plain = [](const operation& op) {
+    const bool moves = op.kind == call::push || op.kind == call::pop;
+    return moves && !op.follows && !op.overwrites && (op.may_take_effect() || op.result == outcome::empty);
+  };
   const bool fifo = calls.order == discipline::queue;
   if (failure found = fifo ? check_overtaking(lives) : std::nullopt) return *found;
   if (failure found = (calls.loose_refusals ? check_loose_refusals : check_empties)(calls, lives)) return *found;
+  if (fifo && !calls.capacity && !calls.loose_refusals && std::ranges::all_of(calls.operations, is_plain)) return {};
   if (failure found = check_closing(calls, lives)) return *found;
   if (failure found = fifo && std::ranges::any_of(calls.operations, &operation::follows) ? check_chains(calls, lives)
                                                                                          : std::nullopt)
@@ -75,6 +81,10 @@ verdict check(const history& calls, std::size_t states) {
   if (exact.found == finding::violation && narrow(calls, exact, searched))
     exact.reason = "no order of these calls fits";
   return exact.found == finding::inconclusive ? std::move(found) : std::move(exact);
+}
+
+std::size_t count_pending(const history& calls) {
+  return static_cast<std::size_t>(std::ranges::count(calls.operations, outcome::pending, &operation::result));
 }
 
 std::string describe(const verdict& result, const history& calls) {

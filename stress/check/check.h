@@ -37,6 +37,8 @@ verdict check_by_search(const history& calls, std::size_t states = default_searc
 /// With 0 `states` it seeks neither.
 verdict check(const history& calls, std::size_t states = default_search_states);
 
+std::size_t count_pending(const history& calls);
+
 /// The verdict on one line, with its culprits indented below it.
 std::string describe(const verdict& result, const history& calls);
 
