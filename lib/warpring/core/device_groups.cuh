@@ -45,6 +45,20 @@ class lane_group {
  public:
   __device__ explicit lane_group(u32 mask) : mask_{mask} {}
 
+  /// For a mask that depends on which lanes happened to be converged.
+  ///
+  /// Lanes that sleep or spin let others overtake them, and two such groups may then run one instruction together. But
+  /// ptxas 12.9 and 13.0 take the active mask, and what is computed from it and from uniform values, to be the same in
+  /// all running lanes. They check one lane's mask at a collective, and let the other group's lanes through without
+  /// their peers, which then wait for ever. The caller's bit is in the mask already: adding it has each lane checked.
+  __device__ static lane_group by_chance(u32 mask) { return lane_group{mask | 1U << lane_id()}; }
+
+  /// The lanes that are here together with the same `key`.
+  template <class Key>
+  __device__ static lane_group converged(Key key) {
+    return by_chance(__match_any_sync(__activemask(), key));
+  }
+
   [[nodiscard]] __device__ u32 rank() const { return among(mask_).before; }
   [[nodiscard]] __device__ u32 size() const { return count_lanes(mask_); }
   __device__ void sync() const { __syncwarp(mask_); }
@@ -194,7 +208,7 @@ struct group_adapter<cooperative_groups::thread_block> {
 template <>
 struct group_adapter<cooperative_groups::coalesced_group> {
   __device__ static lane_group adapt(const cooperative_groups::coalesced_group& lanes) {
-    return lane_group{cooperative_groups::reduce(lanes, 1U << lane_id(), cooperative_groups::bit_or<u32>{})};
+    return lane_group::by_chance(cooperative_groups::reduce(lanes, 1U << lane_id(), cooperative_groups::bit_or<u32>{}));
   }
 };
 

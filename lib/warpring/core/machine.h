@@ -63,7 +63,7 @@ struct native_machine {
   /// The lanes that happen to be here together with the same `key`. Any subset would be as right.
 #ifdef __CUDA_ARCH__
   __device__ static detail::lane_group converged(std::uintptr_t key) {
-    return detail::lane_group{__match_any_sync(__activemask(), key)};
+    return detail::lane_group::converged(key);
   }
 #else
   WARPRING_HOST_DEVICE static solo_group converged(std::uintptr_t /*key*/) { return {}; }
