@@ -18,9 +18,7 @@ struct gpu_place {
   __device__ static void pause(std::uint32_t nanoseconds) { __nanosleep(nanoseconds); }
   __device__ static auto block() { return cooperative_groups::this_thread_block(); }
 
-  __device__ static detail::lane_group coalesced(std::uint32_t key) {
-    return detail::lane_group::converged(key);
-  }
+  __device__ static detail::lane_group coalesced(std::uint32_t key) { return detail::lane_group::converged(key); }
 
   /// Unlike a tile of cooperative groups, its width is chosen at run time, and the block's end cuts it short.
   __device__ static detail::lane_group tile(std::uint32_t lanes) {

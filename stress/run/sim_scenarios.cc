@@ -67,6 +67,9 @@ scenario draw_duel(std::uint64_t number, const std::vector<flavour>& flavours) {
       {"the ring goes round a stalled push", 2, {"+", "+-+-+-+-+-+-", "---"}},
       {"the last place changes hands during a close", 1, {"++", "+-", "-x+"}},
       {"the last place is given back just before it is asked for", 1, {"+-+-", "+-+-"}},
+      {"polls rely on a refusal that another has confirmed", 1, {"--+++", "++---", "-+-+"}},
+      {"polls rely on a refusal from before a close", 2, {"++++-+", "--x--", "+--+"}},
+      {"a poll that was told full then pops", 2, {"-+-+-", "++"}},
   };
   draft next{number, flavours, true};
   const duel& chosen = duels[next.random.below(duels.size())];

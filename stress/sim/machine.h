@@ -192,6 +192,9 @@ struct machine {
 
   static void pause(std::uint32_t /*polls*/) { world::current()->pause(); }
   static void stand_back(std::uint32_t /*losses*/) {}
+  struct pacer {
+    static void rest() {}
+  };
   static std::int64_t now() { return world::current()->now(); }
 
  private:

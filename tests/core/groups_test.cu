@@ -57,6 +57,54 @@ __global__ void by_label(view* views) {
   observe(cg::labeled_partition(cg::tiled_partition<32>(cg::this_thread_block()), thread_index() % 3), views);
 }
 
+__device__ std::uint32_t noise() {
+  constexpr std::uint32_t golden = 0x9E3779B1;
+  return (static_cast<std::uint32_t>(clock64()) + threadIdx.x * golden) * golden;
+}
+
+__device__ void sometimes_nap() {
+  if (const std::uint32_t draw = noise(); draw >> 29 == 0) __nanosleep(draw >> 16);
+}
+
+template <int Depth>
+__device__ void dawdle(std::uint32_t* steps) {
+  if (noise() >> 27 != 0) {
+    sometimes_nap();
+    atomicAdd(steps + Depth, 1);
+    if constexpr (Depth > 0) dawdle<Depth - 1>(steps);
+    sometimes_nap();
+    atomicAdd(steps + Depth, 1);
+  }
+  atomicAdd(steps + Depth, 1);
+}
+
+template <class Group>
+__device__ void count_after_dawdling(const Group& named, std::uint32_t* steps, std::uint32_t* miscounts) {
+  const auto group = detail::as_group(named);
+  group.sync();
+  dawdle<3>(steps);
+  if (group.ballot(true).total != group.size()) atomicAdd(miscounts, 1);
+}
+
+/// Groups form by chance in a loop, and sleep between their collectives, so that later ones catch up with earlier ones.
+/// Whether the compiler lets them is delicate: after a change, see that this still fails without `by_chance`'s bit.
+template <bool Cooperative>
+__global__ void overtaking_groups(std::uint32_t* steps, std::uint32_t* miscounts) {
+  for (int round = 0; round < 4; ++round) {
+    if (noise() >> 30 != 0) {
+      for (int left = static_cast<int>(noise() >> 30); left >= 0; --left) {
+        sometimes_nap();
+        if (noise() >> 30 != 0) {
+          if constexpr (Cooperative) count_after_dawdling(cg::coalesced_threads(), steps, miscounts);
+          if constexpr (!Cooperative) count_after_dawdling(detail::lane_group::converged(0), steps, miscounts);
+        }
+        atomicAdd(steps, 1);
+      }
+    }
+    __syncthreads();
+  }
+}
+
 template <class GroupOf>
 void check_views(const std::vector<view>& views, GroupOf group_of) {
   std::map<int, std::vector<int>> groups;
@@ -109,4 +157,14 @@ GPU_TEST("scattered lanes are one group") {
   const auto views = array<view>(64);
   launch({1, 64}, by_label, views.data());
   check_views(views.read(), [](int thread) { return thread / 32 * 3 + thread % 3; });
+}
+
+GPU_TEST("groups that overtake each other stay apart") {
+  const auto steps = array<std::uint32_t>(4);
+  const auto miscounts = array<std::uint32_t>(1);
+  const auto kernel = GENERATE(&overtaking_groups<false>, &overtaking_groups<true>);
+  for (int run = 0; run < (under_sanitizer() ? 1 : 20); ++run)
+    launch({128, 256}, kernel, steps.data(), miscounts.data());
+  REQUIRE(miscounts.read().front() == 0);
+  REQUIRE(steps.read().back() > 10'000);
 }

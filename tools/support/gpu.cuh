@@ -96,20 +96,7 @@ class device_array {
   detail::buffer bytes_;
 };
 
-struct launch_shape {
-  dim3 blocks;
-  dim3 threads;
-  std::size_t shared_bytes = 0;
-};
-
-template <class... Parameters, class... Arguments>
-void launch(cudaStream_t on, launch_shape shape, void (*kernel)(Parameters...), const Arguments&... arguments) {
-  cudaLaunchConfig_t config{};
-  config.gridDim = shape.blocks;
-  config.blockDim = shape.threads;
-  config.dynamicSmemBytes = shape.shared_bytes;
-  config.stream = on;
-  WARPRING_CUDA(cudaLaunchKernelEx(&config, kernel, arguments...));
-}
+using detail::launch;
+using detail::launch_shape;
 
 }  // namespace warpring::support

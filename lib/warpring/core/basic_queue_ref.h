@@ -161,7 +161,9 @@ class basic_queue_ref : public basic_ref<Algorithm> {
   template <company Kind, class Side, class Group, class Item, class Deadline>
   WARPRING_HOST_DEVICE status poll(Side side, const Group& group, Item& item, bool wanted,
                                    const Deadline& limit) const {
+    typename machine::pacer pace;
     const auto retry = [&](bool pending, bool again) {
+      if (again) pace.rest();
       const bool hopeful = pending && (!again || algorithm_.worth_retrying(side));
       if constexpr (Kind == company::chosen) {
         const status result = attempt(side, group, item, hopeful);
@@ -177,9 +179,12 @@ class basic_queue_ref : public basic_ref<Algorithm> {
   WARPRING_HOST_DEVICE status wait(Side side, const Group& group, Item& item, bool wanted) const {
     if constexpr (requires { algorithm_.join_line(side, group, wanted); }) {
       const auto ticket = algorithm_.join_line(side, group, wanted);
+      // The first attempt usually succeeds, and is cheaper outside the loop.
+      const bool served = wanted && algorithm_.redeem(side, ticket, item);
+      if (group.ballot(wanted && !served).total == 0) return wanted ? status::ok : status::skipped;
       const auto retry = [&](bool pending, bool again) {
         if (!pending) return status::skipped;
-        if (algorithm_.redeem(side, ticket, item)) return status::ok;
+        if (served || algorithm_.redeem(side, ticket, item)) return status::ok;
         return again && algorithm_.turned_away(ticket) ? status::closed : Side::refusal;
       };
       return detail::keep_trying<machine, Side>(group, Kind, wanted, detail::no_deadline{}, retry);

@@ -56,6 +56,11 @@ struct access {
   }
 };
 
+WARPRING_HOST_DEVICE constexpr u32 checked_capacity(std::size_t capacity, std::size_t most) {
+  if (capacity == 0 || capacity > most) refuse("capacity", capacity, "is outside 1 to", most);
+  return static_cast<u32>(capacity);
+}
+
 template <class Algorithm>
 constexpr std::size_t alignment_of() {
   std::size_t alignment = 16;
@@ -129,10 +134,7 @@ class basic_ref {
 
  private:
   WARPRING_HOST_DEVICE static constexpr std::uint32_t checked(std::size_t capacity) {
-    if (capacity == 0 || capacity > max_capacity) {
-      detail::refuse("capacity", capacity, "is outside 1 to", max_capacity);
-    }
-    return static_cast<std::uint32_t>(capacity);
+    return detail::checked_capacity(capacity, max_capacity);
   }
 
   WARPRING_HOST_DEVICE static constexpr bank_shape checked(bank_shape shape) {

@@ -130,13 +130,20 @@ V fetch(cudaStream_t stream, Produce produce) {
   return value;
 }
 
-/// An argument's type is the parameter's.
-template <class... Parameters>
-void launch(cudaStream_t stream, void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
-            std::size_t shared_bytes, std::type_identity_t<Parameters>... arguments) {
-  void* addresses[] = {static_cast<void*>(&arguments)...};
-  check_cuda(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), blocks, threads, addresses, shared_bytes, stream),
-             "launching a kernel");
+struct launch_shape {
+  dim3 blocks;
+  dim3 threads;
+  std::size_t shared_bytes = 0;
+};
+
+template <class... Parameters, class... Arguments>
+void launch(cudaStream_t stream, launch_shape shape, void (*kernel)(Parameters...), const Arguments&... arguments) {
+  cudaLaunchConfig_t config{};
+  config.gridDim = shape.blocks;
+  config.blockDim = shape.threads;
+  config.dynamicSmemBytes = shape.shared_bytes;
+  config.stream = stream;
+  check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 
 }  // namespace detail

@@ -6,14 +6,16 @@
 namespace warpring::detail {
 
 struct device_state {
+  using kernel = void (*)();
+
   /// In the owner's memory: how many items `push_async` has left out, with nobody told yet.
   u64* left_out;
 
   /// CUDA loads a kernel at its first launch, which can wait for ever on a kernel that is spinning. So
   /// the constructor loads them. Each source file has copies of its own, and these are the loaded ones.
-  const void* push_kernel;
-  const void* pop_kernel;
-  const void* chore_kernel;
+  kernel push_kernel;
+  kernel pop_kernel;
+  kernel chore_kernel;
 
   bool shared_with_host;
 };

@@ -62,9 +62,7 @@ struct native_machine {
 
   /// The lanes that happen to be here together with the same `key`. Any subset would be as right.
 #ifdef __CUDA_ARCH__
-  __device__ static detail::lane_group converged(std::uintptr_t key) {
-    return detail::lane_group::converged(key);
-  }
+  __device__ static detail::lane_group converged(std::uintptr_t key) { return detail::lane_group::converged(key); }
 #else
   WARPRING_HOST_DEVICE static solo_group converged(std::uintptr_t /*key*/) { return {}; }
 #endif
@@ -130,10 +128,27 @@ struct native_machine {
 #ifdef __CUDA_ARCH__
     constexpr std::uint32_t first_ns = 256;
     constexpr std::uint32_t doublings = 7;
-    const std::uint32_t noise = static_cast<std::uint32_t>(clock()) * 0x9e37'79b9U;
-    __nanosleep(__umulhi(noise, first_ns << detail::smaller(losses, doublings)));
+    sleep_up_to(first_ns << detail::smaller(losses, doublings));
 #endif
   }
+
+  /// Thins out a crowd of waiters. A poll takes long only if it queues behind others, and so do the calls that they all
+  /// wait for. After such a poll, `rest` sleeps for a few times as long, and at most a quarter of a millisecond.
+  class pacer {
+   public:
+    WARPRING_HOST_DEVICE void rest() {
+#ifdef __CUDA_ARCH__
+      constexpr std::uint32_t unhindered_cycles = 4096;
+      constexpr std::uint32_t longest_cycles = 1U << 16;
+      const std::uint32_t took = cycles() - poll_began_;
+      if (took > unhindered_cycles) sleep_up_to(4 * (detail::smaller(took, longest_cycles) - unhindered_cycles));
+      poll_began_ = cycles();
+#endif
+    }
+
+   private:
+    std::uint32_t poll_began_ = cycles();
+  };
 
   /// Nanoseconds since some fixed instant. Only one thread's readings are ever compared.
   WARPRING_HOST_DEVICE static std::int64_t now() {
@@ -143,6 +158,14 @@ struct native_machine {
     return std::chrono::nanoseconds{std::chrono::steady_clock::now().time_since_epoch()}.count();
 #endif
   }
+
+ private:
+#ifdef __CUDA_ARCH__
+  __device__ static std::uint32_t cycles() { return static_cast<std::uint32_t>(clock()); }
+  __device__ static void sleep_up_to(std::uint32_t ns) { __nanosleep(__umulhi(cycles() * 0x9e37'79b9U, ns)); }
+#else
+  WARPRING_HOST_DEVICE static std::uint32_t cycles() { return 0; }
+#endif
 };
 
 namespace detail {

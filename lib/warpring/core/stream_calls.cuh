@@ -92,7 +92,8 @@ class stream_calls {
   void transfer_async(Item* items, std::size_t count, bulk_result* report) const {
     if (count != 0) require_reach(items, "the items");
     if (report != nullptr) require_reach(report, "the result");
-    launch(Side::pushes ? state_.push_kernel : state_.pop_kernel, transfer_threads, items, count, report);
+    const auto kernel = loaded(transfer_kernel<Side, Ref, Item>, Side::pushes ? state_.push_kernel : state_.pop_kernel);
+    launch(stream_, {1, transfer_threads}, kernel, queue_, items, count, report, state_.left_out);
   }
 
   [[nodiscard]] std::size_t size() const {
@@ -119,32 +120,33 @@ class stream_calls {
   }
 
   void synchronize() const {
-    if (!is_queue) return check_cuda(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
-    const auto missing = fetch<std::size_t>(stream_, [&](std::size_t* out) { run_chore(chore::take_left_out, out); });
-    if (missing != 0) {
+    if constexpr (is_queue) {
+      const auto missing = fetch<std::size_t>(stream_, [&](std::size_t* out) { run_chore(chore::take_left_out, out); });
+      if (missing == 0) return;
       throw overflow_error{"push_async left out " + std::to_string(missing) + " items: the queue, of capacity " +
                            std::to_string(queue_.capacity()) + ", was full or closed"};
     }
+    check_cuda(cudaStreamSynchronize(stream_), "cudaStreamSynchronize");
   }
 
  private:
   static constexpr bool is_queue = requires(Ref ref) { ref.close(); };
 
   template <class Kernel>
-  static const void* load(Kernel* kernel) {
+  static device_state::kernel load(Kernel* kernel) {
     preload(kernel);
-    return reinterpret_cast<const void*>(kernel);
+    return reinterpret_cast<device_state::kernel>(kernel);
   }
 
-  template <class... Arguments>
-  void launch(const void* kernel, unsigned threads, Arguments... arguments) const {
-    Ref queue = queue_;
-    u64* left_out = state_.left_out;
-    void* addresses[] = {&queue, static_cast<void*>(&arguments)..., static_cast<void*>(&left_out)};
-    check_cuda(cudaLaunchKernel(kernel, 1, threads, addresses, 0, stream_), "launching a kernel");
+  /// The copy of `Kernel` that `load` was given.
+  template <class Kernel>
+  static Kernel* loaded(Kernel* /*own_copy*/, device_state::kernel kernel) {
+    return reinterpret_cast<Kernel*>(kernel);
   }
 
-  void run_chore(chore task, std::size_t* out) const { launch(state_.chore_kernel, 1, task, out); }
+  void run_chore(chore task, std::size_t* out) const {
+    launch(stream_, {1, 1}, loaded(chore_kernel<Ref>, state_.chore_kernel), queue_, task, out, state_.left_out);
+  }
 
   cudaStream_t stream_;
   Ref queue_;

@@ -109,10 +109,7 @@ class basic_channel {
   side_stream side_;
 
  private:
-  static u32 checked(std::size_t capacity) {
-    if (capacity == 0 || capacity > max_capacity) refuse("capacity", capacity, "is outside 1 to", max_capacity);
-    return static_cast<u32>(capacity);
-  }
+  static u32 checked(std::size_t capacity) { return checked_capacity(capacity, max_capacity); }
 
   cudaStream_t stream_;
   buffer pinned_;

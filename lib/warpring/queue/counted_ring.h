@@ -24,71 +24,69 @@ namespace warpring {
 namespace detail {
 
 template <class T, cuda::thread_scope Scope, class Machine>
-class counted_algorithm : public turn_ring<counted_algorithm<T, Scope, Machine>, T, Scope, Machine, 4> {
+class counted_algorithm : public turn_ring<counted_algorithm<T, Scope, Machine>, T, Scope, Machine, 2> {
  public:
-  using turn_ring<counted_algorithm, T, Scope, Machine, 4>::turn_ring;
+  using turn_ring<counted_algorithm, T, Scope, Machine, 2>::turn_ring;
 
   static constexpr guarantees traits{.linearizable_fifo = true, .lock_free = false, .exact_full = true};
 
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE grant reserve(Side side, u32 wanted) const {
-    const ticket posted{notice(typename Side::opposite{}).load(relaxed)};
-    const ticket claimed = claim(side, wanted);
-    if (this->counters().gap(side, claimed, posted) < wanted) {
-      const grant admitted = admit_near_the_end(side, claimed, wanted);
-      if (admitted.count == 0) return admitted;
-      wanted = admitted.count;
-    }
+    const grant admitted = admit(side, wanted);
+    if (admitted.count == 0) return admitted;
 
-    const ticket first = this->counters().take(side, wanted);
+    const ticket first = this->counters().take(side, admitted.count);
     if (first.sealed()) {
       if constexpr (Side::pushes) {
         this->counters().await_cut();
         return grant::refused(status::closed);
       }
-    } else if (first.number() % notice_interval + wanted >= notice_interval) {
-      notice(side).store((first + wanted).word, relaxed);
+    } else if (first.number() % notice_interval + admitted.count >= notice_interval) {
+      this->counters().notice(typename Side::opposite{}).store((first + admitted.count).word, relaxed);
     }
-    return grant::of(first, wanted);
+    return grant::of(first, admitted.count);
   }
 
  private:
+  /// Each side posts its counter this often, for the other to admit calls by. Loads of the counter itself would slow
+  /// its fetch-adds to less than half.
   static constexpr u32 notice_interval = tuned<Machine>(8192, 2);
 
-  /// Settles a claim that the notice does not cover, against the counter itself. Grants no ticket yet.
+  /// Grants no ticket yet. The usual ways through here enter no loop: on a GPU, a leader that enters one lets the
+  /// lanes that wait for it run ahead, and gathering them again costs as much as a trip to memory.
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE grant admit_near_the_end(Side side, ticket claimed, u32 wanted) const {
+  [[nodiscard]] WARPRING_HOST_DEVICE grant admit(Side side, u32 wanted) const {
     const auto counters = this->counters();
-    for (backoff<Machine> wait;; claimed = claim(side, wanted)) {
-      const u32 admitted = clamp_to(counters.estimate(side, claimed).available, wanted);
-      if (admitted < wanted) claims(side).fetch_sub(ticket::numbered(wanted - admitted).word, relaxed);
-      if (admitted > 0) return grant::of({}, admitted);
+    const ticket posted{counters.notice(side).load(relaxed)};
+    u32 admitted = posted.sealed() ? 0 : claim(side, wanted, counters.limit(side, posted));
 
-      // Claim again only when that can succeed. Failed claims then die down, and cannot keep a ring
-      // with room looking full for ever.
-      do {
-        const outlook ahead = counters.confirm(side, counters.peek(side));
-        if (ahead.available <= 0) return grant::refused(ahead.refusal);
-        wait.pause();
-      } while (counters.estimate(side, ticket{claims(side).load(relaxed)}).available <= 0);
+    // After a refusal, claim only when that can succeed. Failed claims then die down, and cannot keep a ring with room
+    // looking full for ever.
+    for (backoff<Machine> wait; admitted == 0; wait.pause()) {
+      const ticket next = counters.peek(side);
+      const outlook ahead = counters.confirm(side, next);
+      if (ahead.available <= 0) return grant::refused(ahead.refusal);
+      const ticket limit = next + static_cast<u64>(ahead.available);
+      if (limit - ticket{claims(side).load(relaxed)} > 0) admitted = claim(side, wanted, limit);
     }
+    return grant::of({}, admitted);
   }
 
+  /// Returns how much of the claim stands. Tickets below `limit` are known to be good.
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE ticket claim(Side side, u32 count) const {
-    return ticket{claims(side).fetch_add(ticket::numbered(count).word, relaxed)};
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 claim(Side side, u32 wanted, ticket limit) const {
+    const ticket claimed{claims(side).fetch_add(ticket::numbered(wanted).word, relaxed)};
+    if (limit - claimed >= wanted) return wanted;
+    const ticket opposite = this->counters().peek(typename Side::opposite{});
+    const u32 admitted =
+        clamp_to((opposite.sealed() ? limit : this->counters().limit(side, opposite)) - claimed, wanted);
+    if (admitted < wanted) claims(side).fetch_sub(ticket::numbered(wanted - admitted).word, relaxed);
+    return admitted;
   }
 
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE auto claims(Side /*side*/) const {
     return this->own_word(Side::pushes ? 0 : 1);
-  }
-
-  /// A lower bound of the side's counter, posted now and then for the other side to admit calls by.
-  /// Loads of the counter itself would slow its fetch-adds to less than half.
-  template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE auto notice(Side /*side*/) const {
-    return this->own_word(Side::pushes ? 2 : 3);
   }
 };
 

@@ -1,12 +1,9 @@
 // cycle_ring: the default queue. Lock-free.
 //
 // The ring itself is in cycle_core.h, and its slots in cycle_slots.h. Holes make tail - head differ from the size, so
-// the capacity is kept here, by counting places: a push takes one before it puts, and a pop gives one back after it
-// takes. A push that finds none left is refused and gives back what it asked for. So `full` counts calls in progress,
-// one place for each item, and with none in progress the ring holds exactly `capacity` items.
-//
-// Refused pushes could overlap for ever and keep the count up. So the first refusal sets `crowded`, and while that is
-// set, a push looks at the count before adding to it. The excess then drains, and whoever adds first gets the place.
+// the capacity is kept by counting places (place_counters.h): a push takes one before it puts, and a pop gives one back
+// after it takes. A push that finds none left is refused and gives back what it asked for. So `full` counts calls in
+// progress, one place for each item, and with none in progress the ring holds exactly `capacity` items.
 //
 // Closing seals the ring, so that no new put succeeds, and then the count. The second is the instant at which the
 // queue closes. Whoever meets one seal sets the other before saying `closed`, and so nobody waits for a closer.
@@ -15,6 +12,7 @@
 #include <warpring/core/basic_queue.h>
 #include <warpring/pool/detail/cycle_core.h>
 #include <warpring/queue/detail/bulk_loops.h>
+#include <warpring/queue/detail/place_counters.h>
 
 namespace warpring {
 namespace detail {
@@ -22,6 +20,7 @@ namespace detail {
 template <class T, cuda::thread_scope Scope, class Machine>
 class cycle_algorithm {
   using core = cycle_core<T, Scope, Machine>;
+  using places_type = place_counters<Scope, Machine>;
 
  public:
   using value_type = T;
@@ -43,9 +42,7 @@ class cycle_algorithm {
 
   [[nodiscard]] WARPRING_HOST_DEVICE std::byte* storage() const { return storage_; }
   [[nodiscard]] WARPRING_HOST_DEVICE u32 capacity() const { return capacity_; }
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const {
-    return capacity_ - room_in(places().load(relaxed) & ~seal, capacity_);
-  }
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const { return places().in_use(); }
   WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const { ring().wrap_after(pushes); }
 
   /// A refused call has only looked.
@@ -57,7 +54,7 @@ class cycle_algorithm {
   WARPRING_HOST_DEVICE void close() const {
     farewell().fetch_or(1, release);  // (1) Pairs with (2): `closed` shows what the closer wrote.
     ring().close();
-    places().fetch_or(seal, relaxed);
+    places().close();
   }
 
   template <class Side, class Group, class Item, class Count>
@@ -72,7 +69,8 @@ class cycle_algorithm {
     for (std::size_t done = 0; done < count;) {
       const auto wanted = static_cast<u32>(smaller<std::size_t>(count - done, group.size()));
       const admission got = by_leader(group, [&] { return admit(wanted); });
-      if (got.count == 0) return {done, got.refusal};
+      if (got.sealed) give_back(group, 0, true);
+      if (got.count == 0) return {done, got.sealed ? status::closed : status::full};
       for (u32 left = got.count; left > 0;) {
         bool refused = false;
         const u32 handled = ring().put_run(group, items + done, left, refused);
@@ -105,33 +103,27 @@ class cycle_algorithm {
   }
 
  private:
-  static constexpr std::size_t own_bytes = hot_bytes<Scope>(3);
-  static constexpr u64 seal = u64{1} << 63;
-
-  struct admission {
-    u32 count;
-    status refusal;  ///< For those beyond `count`.
-  };
+  static constexpr std::size_t own_bytes = hot_bytes<Scope>(places_type::words + 1);
 
   struct entry {
-    u64 first_position;
-    admission places;
+    u64 first_position;  ///< Sealed if the ring is, or the count.
+    u32 places;
   };
 
   template <class Group>
   WARPRING_HOST_DEVICE status step(pushing /*side*/, const Group& group, const T* item, bool wanted) const {
     const tally demand = group.ballot(wanted);
     if (demand.total == 0) return status::ok;
-    const auto [first, got] = by_leader(group, [&] {
-      const admission places = admit(demand.total);
-      return entry{places.count != 0 ? ring().put_positions(places.count) : 0, places};
+    const auto [first, count] = by_leader(group, [&] {
+      const admission got = admit(demand.total);
+      return entry{got.count != 0 ? ring().put_positions(got.count) : got.sealed ? core::seal : 0, got.count};
     });
-    if (got.count == 0) return got.refusal;
+    if (count == 0 && first == 0) return status::full;
 
-    const bool admitted = wanted && demand.before < got.count;
-    const auto put = ring().put(group, {demand.before, got.count}, first, item, admitted);
-    if (put.served != got.count) give_back(group, got.count - put.served, true);
-    if (!admitted) return got.refusal;
+    const bool admitted = wanted && demand.before < count;
+    const auto put = ring().put(group, {demand.before, count}, first, item, admitted);
+    if (put.refusal == status::closed) give_back(group, count - put.served, true);
+    if (!admitted) return count == 0 ? status::closed : status::full;
     return put.unserved ? status::closed : status::ok;
   }
 
@@ -142,30 +134,20 @@ class cycle_algorithm {
     return taken.unserved ? taken.refusal : status::ok;
   }
 
+  /// A refusal has learnt of other pushes, so the caller's later pops must not load a tail from before those.
   [[nodiscard]] WARPRING_HOST_DEVICE admission admit(u32 wanted) const {
-    const bool was_crowded = crowded().load(relaxed) != 0;
-    u64 held = was_crowded ? places().fetch_add(0, relaxed) : 0;  // A load could be stale, and `full` untrue.
-    u32 admitted = room_in(held, wanted);
-    if (const u32 asked = admitted; asked > 0) {
-      held = places().fetch_add(asked, relaxed);
-      admitted = room_in(held, asked);
-      if (admitted < asked) places().fetch_sub(asked - admitted, relaxed);
-      if (was_crowded ? admitted == asked && held + asked <= capacity_ / 2 : admitted < asked) {
-        crowded().store(was_crowded ? 0 : 1, relaxed);
-      }
-    }
-    if (held < seal) return {admitted, status::full};
-    ring().close();
-    hear_farewell();
-    return {0, status::closed};
+    const admission got = places().take(wanted);
+    if (got.count == 0) static_cast<void>(ring().put_positions(0));
+    return got;
   }
 
-  /// Returns places, and finishes the close if the group has met the ring's seal.
+  /// Returns places, and finishes the close if the group has met a seal.
   template <class Group>
   WARPRING_HOST_DEVICE void give_back(const Group& group, u32 count, bool closed) const {
-    if (group.rank() == 0 && count != 0) places().fetch_sub(count, relaxed);
+    if (group.rank() == 0 && count != 0) places().give_back(count);
     if (group.rank() == 0 && closed) {
-      places().fetch_or(seal, relaxed);
+      ring().close();
+      places().close();
       hear_farewell();
     }
     group.sync();
@@ -178,16 +160,10 @@ class cycle_algorithm {
     }
   }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 room_in(u64 held, u32 wanted) const {
-    return held < capacity_ ? smaller(capacity_ - static_cast<u32>(held), wanted) : 0;
+  [[nodiscard]] WARPRING_HOST_DEVICE places_type places() const { return {storage_, capacity_}; }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto farewell() const {
+    return atomic_at<Machine, Scope>(hot_word<Scope>(storage_, places_type::words));
   }
-
-  [[nodiscard]] WARPRING_HOST_DEVICE auto own_word(u32 index) const {
-    return atomic_at<Machine, Scope>(hot_word<Scope>(storage_, index));
-  }
-  [[nodiscard]] WARPRING_HOST_DEVICE auto places() const { return own_word(0); }
-  [[nodiscard]] WARPRING_HOST_DEVICE auto crowded() const { return own_word(1); }
-  [[nodiscard]] WARPRING_HOST_DEVICE auto farewell() const { return own_word(2); }
   [[nodiscard]] WARPRING_HOST_DEVICE core ring() const { return {storage_ + own_bytes, shift_}; }
 
   std::byte* storage_;

@@ -44,9 +44,7 @@ class mpsc_algorithm {
 
   [[nodiscard]] WARPRING_HOST_DEVICE std::byte* storage() const { return storage_; }
   [[nodiscard]] WARPRING_HOST_DEVICE u32 capacity() const { return capacity_; }
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const {
-    return clamp_to(static_cast<i64>(entrance().claims().load(relaxed) - head().load(relaxed)), capacity_);
-  }
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const { return entrance().size(head()); }
   WARPRING_HOST_DEVICE void close() const { entrance().close(); }
 
   template <class Side>
@@ -93,12 +91,7 @@ class mpsc_algorithm {
                          [&](Item* item, bool wanted) { return transfer(side, group, item, wanted).status; });
   }
 
-  /// For tests: sets a new ring so that the slots' stamps wrap after so many pushes.
-  WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const {
-    const u64 first = slots().wrap_after(pushes);
-    entrance().start_at(first);
-    head().store(first, relaxed);
-  }
+  WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const { entrance().wrap_after(pushes, slots(), head()); }
 
  private:
   [[nodiscard]] WARPRING_HOST_DEVICE gate_type entrance() const { return {storage_, capacity_}; }

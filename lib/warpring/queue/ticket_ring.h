@@ -31,14 +31,15 @@ class ticket_algorithm : public turn_ring<ticket_algorithm<T, Scope, Machine>, T
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE grant reserve(Side side, u32 wanted) const {
     const auto counters = this->counters();
-    for (ticket next = counters.peek(side);;) {
-      const outlook ahead = counters.confirm(side, next);
+    ticket next = counters.peek(side);
+    outlook ahead = counters.confirm(side, next);
+    for (; ahead.available > 0; ahead = counters.confirm(side, next)) {
       const u32 count = clamp_to(ahead.available, wanted);
-      if (count == 0) return grant::refused(ahead.refusal);
       if (counters.counter(side).compare_exchange_weak(next.word, (next + count).word, relaxed)) {
         return grant::of(next, count);
       }
     }
+    return grant::refused(ahead.refusal);
   }
 
   // Waiting calls: join the line, then poll until the ticket is redeemed or turned away. No poll waits

@@ -55,8 +55,8 @@ class work_run {
     detail::check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, detail::worker_threads, 0),
                        "cudaOccupancyMaxActiveBlocksPerMultiprocessor");
     const int blocks = resident * detail::device_attribute(cudaDevAttrMultiProcessorCount);
-    detail::launch(stream, detail::begin_run<T>, 1, 1, 0, queue, &board());
-    detail::launch(stream, kernel, static_cast<unsigned>(blocks), detail::worker_threads, 0, queue, &board(), function);
+    detail::launch(stream, {1, 1}, detail::begin_run<T>, queue, &board());
+    detail::launch(stream, {static_cast<unsigned>(blocks), detail::worker_threads}, kernel, queue, &board(), function);
   }
 
   /// From any host thread. It does not wait for the run to end.

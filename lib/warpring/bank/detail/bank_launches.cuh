@@ -46,7 +46,7 @@ __global__ void drift_kernel(Ref bank, float* out) {
 template <class Ref>
 struct bank_launches {
   void prefill_async(std::size_t count, const typename Ref::value_type& item) const {
-    launch(stream, prefill_kernel<Ref>, blocks_of(256), 256, 0, bank, count, item);
+    launch(stream, {blocks_of(256), 256}, prefill_kernel<Ref>, bank, count, item);
   }
 
   void realign_async() const {
@@ -54,12 +54,12 @@ struct bank_launches {
     const std::size_t column = bank.capacity() * sizeof(typename Ref::value_type);
     const bool staged = column * warp_lanes <= shared_limit;
     const unsigned threads = column * 2 * warp_lanes <= shared_limit ? 2 * warp_lanes : warp_lanes;
-    launch(stream, realign_kernel<Ref>, blocks_of(threads), threads, staged ? column * threads : 0, bank, staged);
+    launch(stream, {blocks_of(threads), threads, staged ? column * threads : 0}, realign_kernel<Ref>, bank, staged);
   }
 
   void drift_async(float* out) const {
     require_reach(out, "the drift");
-    launch(stream, drift_kernel<Ref>, 1, 1024, 0, bank, out);
+    launch(stream, {1, 1024}, drift_kernel<Ref>, bank, out);
   }
 
   [[nodiscard]] float drift() const {

@@ -9,7 +9,7 @@
 // tail, until a put fails and brings the tail up; an item that is taken out there comes and goes in one instant.
 // `empty` takes effect at a read-modify-write that finds tail <= head.
 //
-// No livelock. A consumer that sees a position taken may give up on it, every time. So after a few attempts a put
+// No livelock. A consumer that sees a position taken may give up on it, every time. So after some attempts a put
 // fills a slot beyond the tail first, and only then moves the tail past it. While no put succeeds, the fetch-adds on
 // the tail therefore run out. Consumers then find the ring empty and take no more positions, and the put gets through.
 //
@@ -30,6 +30,7 @@ class cycle_core {
 
  public:
   static constexpr std::size_t max_capacity = std::size_t{1} << 30;
+  static constexpr u64 seal = u64{1} << 63;
 
   WARPRING_HOST_DEVICE static constexpr std::size_t state_bytes(u32 capacity) {
     return hot_bytes<Scope>(3) + slots_type::word_bytes(shift_for(capacity));
@@ -131,8 +132,8 @@ class cycle_core {
   }
 
  private:
-  static constexpr u64 seal = u64{1} << 63;
-  static constexpr u32 fetch_add_attempts = tuned<Machine>(4, 2);
+  static constexpr u64 stocked = 1;
+  static constexpr u32 fetch_add_attempts = tuned<Machine>(32, 2);
   static constexpr u32 patience = tuned<Machine>(64, 1);
   static constexpr u32 eager_polls = tuned<Machine>(4, 0);
   static constexpr i64 plenty = tuned<Machine>(2048, 2);
@@ -147,9 +148,10 @@ class cycle_core {
     return atomic_at<Machine, Scope>(hot_word<Scope>(storage_, 1));
   }
 
-  /// Set while the ring was last seen well stocked. Takes then skip the look at both counters, which slows the
-  /// fetch-adds on them.
-  [[nodiscard]] WARPRING_HOST_DEVICE auto stocked() const {
+  /// `stocked` while the ring was last seen so: takes then skip the look at both counters, which slows the fetch-adds
+  /// on them. Or a value of the head, with the seal, at which `empty` has been confirmed. A later take that loads that
+  /// head, and no greater tail, comes after nothing that has gone further, and so need not confirm it again.
+  [[nodiscard]] WARPRING_HOST_DEVICE auto notice() const {
     return atomic_at<Machine, Scope>(hot_word<Scope>(storage_, 2));
   }
 
@@ -177,16 +179,18 @@ class cycle_core {
   };
 
   [[nodiscard]] WARPRING_HOST_DEVICE positions take_positions(u32 wanted, bool again) const {
-    const bool was_stocked = stocked().load(relaxed) != 0;
-    if (again || !was_stocked) {
+    const u64 posted = notice().load(relaxed);
+    if (again || posted != stocked) {
       // A stale head is too low and a stale tail too, so only `empty` needs the tail's latest value.
       const u64 start = number(head().load(relaxed));
       u64 end = tail().load(relaxed);
-      if (number(end) <= start) end = tail().fetch_add(0, relaxed);
+      if (const u64 seen = end; number(seen) <= start && posted != (start | seal)) {
+        end = tail().fetch_add(0, relaxed);
+        if (end == seen && !sealed(end)) notice().store(start | seal, relaxed);
+      }
       const auto stock = static_cast<i64>(number(end) - start);
-      if (was_stocked != (stock >= plenty)) stocked().store(was_stocked ? 0 : 1, relaxed);
-
       if (stock <= 0 && !sealed(end)) return {0, 0, status::empty};
+      if ((posted == stocked) != (stock >= plenty)) notice().store(posted == stocked ? 0 : stocked, relaxed);
       if (stock <= 0) {
         // No take that starts after this may find an item that was put beyond the tail.
         head().fetch_or(seal, relaxed);

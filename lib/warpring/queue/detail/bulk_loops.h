@@ -1,6 +1,7 @@
 // The loops that make an algorithm's bulk calls out of its single steps.
 #pragma once
 
+#include <warpring/core/group.h>
 #include <warpring/core/status.h>
 
 #include <type_traits>

@@ -95,16 +95,10 @@ class to_host_algorithm : public channel_memory<T, Machine> {
   /// The fence in `survey` has released what the closer wrote.
   WARPRING_HOST_DEVICE void announce_end(u64 end) const { ending().store(end + 1, Machine::after_fence()); }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const {
-    return clamp_to(static_cast<i64>(entrance().claims().load(relaxed) - head().load(relaxed)), this->capacity_);
-  }
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const { return entrance().size(head()); }
 
-  /// For tests: sets a new channel so that the slots' stamps wrap after so many pushes.
   WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const {
-    const u64 first = this->slots().wrap_after(pushes);
-    entrance().start_at(first);
-    head().store(first, relaxed);
-    known_head().store(first, relaxed);
+    entrance().wrap_after(pushes, this->slots(), head(), known_head());
   }
 
  private:
@@ -155,17 +149,11 @@ class to_device_algorithm : public channel_memory<T, Machine> {
     static_cast<void>(entrance().survey());  // For its fence: no later receipt may reach the host before the close.
   }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const {
-    return clamp_to(static_cast<i64>(entrance().claims().load(relaxed) - head().load(relaxed)), this->capacity_);
-  }
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const { return entrance().size(head()); }
 
-  /// For tests: sets a new channel so that the slots' stamps wrap after so many pushes.
   WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const {
-    const u64 first = this->slots().wrap_after(pushes);
-    entrance().start_at(first);
-    head().store(first, relaxed);
-    receipted().store(first, relaxed);
-    for (u32 i = 1; i <= this->slots().count(); ++i) sign(first - i);
+    entrance().wrap_after(pushes, this->slots(), head(), receipted());
+    for (u32 i = 1; i <= this->slots().count(); ++i) sign(head().load(relaxed) - i);
   }
 
  private:
@@ -174,7 +162,8 @@ class to_device_algorithm : public channel_memory<T, Machine> {
     const tally demand = group.ballot(wanted);
     if (demand.total == 0) return status::ok;
     for (;;) {
-      const u64 first = by_leader(group, [&] { return await_turn(); });
+      u64 turn = 0;
+      const u64 first = by_leader(group, [&] { return await_turn(turn); });
       const bool closing = group.rank() == 0 && entrance().looks_closed();  // On its way while the slots are read.
       typename memory::slots_type::copy item{};
       const bool whole = wanted && this->slots().read_run(first + demand.before, &item, 1) == 1;
@@ -184,7 +173,7 @@ class to_device_algorithm : public channel_memory<T, Machine> {
       const status rest = by_leader(group, [&] {
         u64 expected = first;
         const bool won = head().compare_exchange_strong(expected, first + count, relaxed);
-        turns_ended().fetch_add(1, relaxed);
+        turns_ended().store(turn + 1, relaxed);
         if (!won) return status::skipped;
         if (!closing || count == demand.total) return status::empty;
         return entrance().survey().end == first + count ? status::closed : status::empty;
@@ -199,8 +188,8 @@ class to_device_algorithm : public channel_memory<T, Machine> {
 
   /// Groups read across the bus one at a time, since only one could win and reads of one line queue there. The turns
   /// order nothing: the CAS does. Returns the head.
-  [[nodiscard]] WARPRING_HOST_DEVICE u64 await_turn() const {
-    const u64 mine = turns_begun().fetch_add(1, relaxed);
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 await_turn(u64& mine) const {
+    mine = turns_begun().fetch_add(1, relaxed);
     for (backoff<Machine> wait;; wait.pause()) {
       const u64 ended = turns_ended().load(relaxed);
       const u64 first = head().load(relaxed);

@@ -63,10 +63,19 @@ class gate {
     return {claims().load(relaxed), closed};
   }
 
-  /// For tests.
-  WARPRING_HOST_DEVICE void start_at(u64 position) const {
-    claims().store(position, relaxed);
-    tail().store(position, relaxed);
+  /// The items, and the claims, beyond the consumers' `head`.
+  template <class Head>
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 size(Head head) const {
+    return clamp_to(static_cast<i64>(claims().load(relaxed) - head.load(relaxed)), capacity_);
+  }
+
+  /// For tests: sets a new gate, its slots and the consumers' counts so that the stamps wrap after so many pushes.
+  template <class Slots, class... Heads>
+  WARPRING_HOST_DEVICE void wrap_after(u64 pushes, const Slots& slots, Heads... heads) const {
+    const u64 first = slots.wrap_after(pushes);
+    claims().store(first, relaxed);
+    tail().store(first, relaxed);
+    (heads.store(first, relaxed), ...);
   }
 
  private:

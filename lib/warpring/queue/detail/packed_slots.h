@@ -53,17 +53,18 @@ class packed_slots {
   /// The parcel is not ready if other pushes hold all the spare cells.
   template <class Group>
   [[nodiscard]] WARPRING_HOST_DEVICE parcel pack(const Group& group, const T* item, bool wanted) const {
+    parcel packed{wanted, 0, 0};
     if constexpr (fused) {
-      return {wanted, wanted ? to_bits<u32>(*item) : 0, 0};
+      if (wanted) packed.content = to_bits<u32>(*item);
     } else {
-      u32 spare = 0;
-      if (!spares().allocate(group, spare, wanted)) return {};
-      const u32 cell = Machine::read(spare_cell(spare)) ^ (count() + spare);
+      if (!spares().allocate(group, packed.spare, wanted)) return {};
+      packed.content = Machine::read(spare_cell(packed.spare)) ^ (count() + packed.spare);
       const auto bits = to_bits<copy>(*item);
       Machine::fence(release, Scope);  // (1) Pairs with (2): who sees these words sees that the cell has left its slot.
-      for (std::size_t i = 0; i < pieces; ++i) cell_word(cell, i).store(bits.words[i], relaxed);
-      return {true, cell, spare};
+      for (std::size_t i = 0; i < pieces; ++i) cell_word(packed.content, i).store(bits.words[i], relaxed);
     }
+    Machine::fence(release, Scope);  // (3) Pairs with (4) and (5). One fence serves all attempts at a claim.
+    return packed;
   }
 
   /// Returns the spare, whichever cell it is by now.
@@ -87,7 +88,7 @@ class packed_slots {
         seen = slot.load(relaxed);
         continue;
       }
-      if (!slot.compare_exchange_weak(seen, claim, release, relaxed)) continue;  // (3) Pairs with (4) and (5).
+      if (!slot.compare_exchange_weak(seen, claim, Machine::after_fence(), relaxed)) continue;
       mine.content = content_of(seen, position);
       if constexpr (!fused) Machine::fence(acquire, Scope);  // (5) Pairs with (3): the cell's old words come first.
       return true;

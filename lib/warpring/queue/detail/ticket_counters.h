@@ -8,6 +8,11 @@
 // read-modify-write is sure to see the latest value. Each such write depends on the loads before it,
 // so relaxed order is enough, and the counters act as if updated in one sequence.
 //
+// A refusal is confirmed only once for each value of the side's counter, and then posted. A later call
+// that loads that value, and finds no more tickets, may take effect where the first did, or where the
+// other counter reached what it has loaded: nothing that it comes after has gone further. So polling an
+// idle ring only loads.
+//
 // Closing. The first closer seals the tail, at T, then the head, at H, which is the instant at which
 // the queue closes. The pushes that have taken effect by then are those below
 //
@@ -29,7 +34,7 @@ struct ticket {
 
   WARPRING_HOST_DEVICE static constexpr ticket numbered(u64 number) { return ticket{number << 1}; }
   [[nodiscard]] WARPRING_HOST_DEVICE constexpr u64 number() const { return word >> 1; }
-  [[nodiscard]] WARPRING_HOST_DEVICE constexpr bool sealed() const { return (word & 1) != 0; }
+  [[nodiscard]] WARPRING_HOST_DEVICE constexpr bool sealed() const { return (static_cast<u32>(word) & 1) != 0; }
   WARPRING_HOST_DEVICE constexpr ticket operator+(u64 count) const { return ticket{word + (count << 1)}; }
 
   /// How far this lies ahead of `other`. Right across the wrap, for tickets less than 2^62 apart.
@@ -48,7 +53,7 @@ template <cuda::thread_scope Scope, class Machine>
 class ticket_counters {
  public:
   /// The hot words that this class uses. A variant's own follow them.
-  static constexpr u32 words = 3;
+  static constexpr u32 words = 5;
 
   WARPRING_HOST_DEVICE ticket_counters(std::byte* storage, u32 capacity) : storage_{storage}, capacity_{capacity} {}
 
@@ -60,6 +65,13 @@ class ticket_counters {
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE auto counter(Side /*side*/) const {
     return word(Side::pushes ? 0 : 1);
+  }
+
+  /// What the side knows without asking. Sealed, it is a ticket at which the side has truly been refused.
+  /// Otherwise it is a lower bound of the other side's counter.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE auto notice(Side /*side*/) const {
+    return word(Side::pushes ? 3 : 4);
   }
 
   /// A lower bound of the side's next ticket.
@@ -74,28 +86,39 @@ class ticket_counters {
     return ticket{counter(side).fetch_add(ticket::numbered(count).word, relaxed)};
   }
 
-  /// How many tickets from `next` on are good in an open ring whose other counter is `opposite`.
+  /// The side's first ticket that is not yet good, in an open ring whose other counter is `opposite`.
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE i64 gap(Side /*side*/, ticket next, ticket opposite) const {
-    return opposite - next + (Side::pushes ? capacity_ : 0);
+  [[nodiscard]] WARPRING_HOST_DEVICE ticket limit(Side /*side*/, ticket opposite) const {
+    return opposite + (Side::pushes ? capacity_ : 0);
   }
 
-  /// At least this many tickets from `next` on are good. If none is, the refusal may not be true.
+  /// Whether the ring is open, and has no ticket for the side from `next` on.
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE outlook estimate(Side side, ticket next) const {
-    return compare(side, next, peek(typename Side::opposite{}));
+  [[nodiscard]] WARPRING_HOST_DEVICE bool refuses(Side side, ticket next, ticket opposite) const {
+    return !either_sealed(next, opposite) && limit(side, opposite) - next <= 0;
   }
 
-  /// The same, but a refusal is true, provided that the side's counter has reached `next`.
+  /// At least this many tickets from `next` on are good. If none is, the refusal is true, provided that the side's
+  /// counter has reached `next`.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE outlook confirm(Side side, ticket next) const {
-    const outlook hint = estimate(side, next);
-    if (hint.available > 0 || hint.refusal == status::closed) return hint;
-    return compare(side, next, take(typename Side::opposite{}, 0));
+    const bool confirmed = notice(side).load(relaxed) == (next.word | 1);
+    ticket opposite = peek(typename Side::opposite{});
+    if (const ticket seen = opposite; !confirmed && refuses(side, next, seen)) {
+      opposite = take(typename Side::opposite{}, 0);
+      if (opposite.word == seen.word) notice(side).store(next.word | 1, relaxed);  // Only a ring at rest is worth it.
+    }
+    return compare(side, next, opposite);
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const {
-    return clamp_to(estimate(popping{}, peek(popping{})).available, capacity_);
+    const ticket head = peek(popping{});
+    return clamp_to(compare(popping{}, head, peek(pushing{})).available, capacity_);
+  }
+
+  /// For tests, on a new ring.
+  WARPRING_HOST_DEVICE void start_at(ticket first) const {
+    for (u32 i = 0; i < words; ++i) word(i).store(i == cut_index ? 0 : first.word, relaxed);
   }
 
   WARPRING_HOST_DEVICE void close() const {
@@ -122,15 +145,19 @@ class ticket_counters {
   }
 
  private:
-  [[nodiscard]] WARPRING_HOST_DEVICE auto cut_word() const { return word(2); }
+  static constexpr u32 cut_index = 2;
+
+  [[nodiscard]] WARPRING_HOST_DEVICE auto cut_word() const { return word(cut_index); }
+
+  WARPRING_HOST_DEVICE static bool either_sealed(ticket a, ticket b) { return ticket{a.word | b.word}.sealed(); }
 
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE outlook compare(Side side, ticket next, ticket opposite) const {
-    if (next.sealed() || opposite.sealed()) {
+    if (either_sealed(next, opposite)) {
       const ticket cut = await_cut();
       return {Side::pushes ? 0 : cut - next, status::closed};
     }
-    return {gap(side, next, opposite), Side::refusal};
+    return {limit(side, opposite) - next, Side::refusal};
   }
 
   std::byte* storage_;

@@ -55,8 +55,7 @@ class turn_ring {
 
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE bool worth_retrying(Side side) const {
-    const outlook hint = counters().estimate(side, counters().peek(side));
-    return hint.available > 0 || hint.refusal == status::closed;
+    return !counters().refuses(side, counters().peek(side), counters().peek(typename Side::opposite{}));
   }
 
   /// Serves the members in rank order, and reserves again for those whom a grant did not reach.
@@ -72,10 +71,15 @@ class turn_ring {
       const grant granted = reserve_for(side, group, demand.total);
       if (granted.count == 0) return {done, wanted == 0 ? status::ok : granted.refusal};
 
-      if (demand.before >= granted.count || wanted == 0) continue;
-      const u32 share = single ? 1 : smaller(granted.count - demand.before, wanted);
-      for (u32 i = 0; i < share; ++i) use(side, granted.first + (demand.before + i), items[single ? 0 : done + i]);
-      done += share;
+      if (demand.before < granted.count && wanted != 0) {
+        const u32 share = single ? 1 : smaller(granted.count - demand.before, wanted);
+        for (u32 i = 0; i < share; ++i) use(side, granted.first + (demand.before + i), items[single ? 0 : done + i]);
+        done += share;
+      }
+      if (single && granted.count == demand.total) {
+        group.sync();  // Lanes that parted at their slots leave together.
+        return {done, status::ok};
+      }
     }
   }
 
@@ -94,8 +98,7 @@ class turn_ring {
   /// For tests: sets a new ring so that every counter and turn wraps after `pushes` pushes.
   WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const {
     const ticket first = ticket::numbered(0 - pushes);
-    counters().counter(pushing{}).store(first.word, relaxed);
-    counters().counter(popping{}).store(first.word, relaxed);
+    counters().start_at(first);
     for (u32 i = 0; i != OwnWords; ++i) own_word(i).store(first.word, relaxed);
     for (u32 i = 0; i < slots().count(); ++i) slots().assign(first + i);
   }
