@@ -2,11 +2,17 @@ load("//tools:batch.bzl", "batched")
 load("//tools/cuda:defs.bzl", "cuda_binary", "cuda_library")
 
 cc_library(
+    name = "command",
+    hdrs = ["command.h"],
+    deps = ["@warpring_benchmark//:benchmark"],
+)
+
+cc_library(
     name = "harness",
     hdrs = glob(["*.cuh"]),
     deps = [
+        ":command",
         "//tools/support:gpu",
-        "@warpring_benchmark//:benchmark",
     ],
 )
 
@@ -33,5 +39,17 @@ batched(
         ":main",
         "//docs/examples:bfs",
         "//tools/support:variants",
+    ],
+)
+
+cc_binary(
+    name = "host_bench",
+    srcs = ["host.cc"],
+    tags = ["bundled"],
+    deps = [
+        ":command",
+        "//tools/support:variants",
+        "@warpring_lockfree//:lockfree",
+        "@warpring_moodycamel//:moodycamel",
     ],
 )

@@ -1,6 +1,8 @@
-// channel/DIRECTION/16: 16-byte messages between a kernel and one host thread. channel/round_trip: one message each way
-// at a time, beside ceiling/round_trip, which is a bare flag each way.
+// channel/DIRECTION/16: 16-byte messages between a kernel and one host thread. channel/round_trip/WARPS: one message
+// each way at a time, with so many warps listening, beside ceiling/round_trip, which is a bare flag each way.
 #include <warpring/warpring.h>
+
+#include <optional>
 
 #include "bench/payload.cuh"
 
@@ -72,9 +74,12 @@ void to_device(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations() * count);
 }
 
+/// One lane of each warp listens.
 __global__ void echo(to_device_channel_ref<message> requests, to_host_channel_ref<message> replies) {
-  message got{};
-  for (u32 trip = 0; trip < trips && requests.pop(got) == status::ok && replies.push(got) == status::ok;) ++trip;
+  if (detail::lane_id() != 0) return;
+  for (message got{}; requests.pop(got) == status::ok && replies.push(got) == status::ok;) {
+    if (got.words[0] == trips) requests.close();
+  }
 }
 
 using flag = cuda::atomic_ref<u32, cuda::thread_scope_system>;
@@ -88,27 +93,28 @@ __global__ void echo_flag(u32* request, u32* reply) {
   }
 }
 
-template <class Launch, class Trip>
-void time_trips(benchmark::State& state, cudaStream_t stream, Launch launch, Trip returns) {
+template <class Prepare, class Launch, class Trip>
+void time_trips(benchmark::State& state, cudaStream_t stream, Prepare prepare, Launch launch, Trip returns) {
   u32 made = 0;
   const auto run = [&] {
     launch();
-    while (made < trips && returns(made + 1)) ++made;
+    for (made = 0; made < trips && returns(made + 1);) ++made;
   };
-  measure(state, stream, [&] { made = 0; }, run, [&] { return made == trips; });
+  measure(state, stream, prepare, run, [&] { return made == trips; });
   state.SetItemsProcessed(state.iterations() * trips);
   report_time_of_each(state, trips);
 }
 
-void round_trip(benchmark::State& state) {
+void round_trip(benchmark::State& state, u32 warps) {
   const support::stream stream;
-  to_device_channel<message> requests{stream, 1024};
+  std::optional<to_device_channel<message>> requests;
   to_host_channel<message> replies{stream, 1024};
   time_trips(
-      state, stream, [&] { support::launch(stream, {1, 1}, echo, requests.ref(), replies.ref()); },
+      state, stream, [&] { requests.emplace(stream, 1024); },
+      [&] { support::launch(stream, {warps, detail::warp_lanes}, echo, requests->ref(), replies.ref()); },
       [&](u32 trip) {
         message back{};
-        return requests.push(message::numbered(trip)) == status::ok && replies.pop(back) == status::ok &&
+        return requests->push(message::numbered(trip)) == status::ok && replies.pop(back) == status::ok &&
                back.digest() == message::numbered(trip).digest();
       });
 }
@@ -117,11 +123,9 @@ void bare_round_trip(benchmark::State& state) {
   const support::stream stream;
   const detail::buffer pinned{stream, 4096, detail::erase_resource(pinned_memory_resource{})};
   u32* const words = reinterpret_cast<u32*>(pinned.data());
-  const auto launch = [&] {
-    words[0] = words[64] = 0;
-    support::launch(stream, {1, 1}, echo_flag, &words[0], &words[64]);
-  };
-  time_trips(state, stream, launch, [&](u32 trip) {
+  const auto prepare = [&] { words[0] = words[64] = 0; };
+  const auto launch = [&] { support::launch(stream, {1, 1}, echo_flag, &words[0], &words[64]); };
+  time_trips(state, stream, prepare, launch, [&](u32 trip) {
     flag{words[0]}.store(trip, detail::release);
     for (u32 polls = 1; flag{words[64]}.load(detail::acquire) != trip; ++polls) {
       if (polls % (1U << 24) == 0 && cudaStreamQuery(stream) != cudaErrorNotReady) return false;
@@ -133,7 +137,9 @@ void bare_round_trip(benchmark::State& state) {
 [[maybe_unused]] const bool registered = [] {
   add("channel/to_host/16", to_host);
   add("channel/to_device/16", to_device);
-  add("channel/round_trip", round_trip);
+  for (const u32 warps : {1U, 16U, 128U}) {
+    add("channel/round_trip/" + std::to_string(warps), [warps](benchmark::State& state) { round_trip(state, warps); });
+  }
   add("ceiling/round_trip", bare_round_trip);
   return true;
 }();

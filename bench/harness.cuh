@@ -3,8 +3,10 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <exception>
 #include <string>
+#include <vector>
 
 #include "tools/support/gpu.cuh"
 
@@ -45,6 +47,14 @@ void report_registers(benchmark::State& state, Kernel kernel) {
 /// For a run that does something `count` times in a row.
 inline void report_time_of_each(benchmark::State& state, double count) {
   state.counters["each"] = {count, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+}
+
+template <class Number>
+void report_percentiles(benchmark::State& state, std::vector<Number> samples) {
+  std::ranges::sort(samples);
+  for (const auto& [name, permille] : {std::pair{"p50", 500U}, {"p99", 990U}, {"p999", 999U}, {"worst", 1000U}}) {
+    state.counters[name] = static_cast<double>(samples[(samples.size() - 1) * permille / 1000]);
+  }
 }
 
 /// Set once any benchmark has failed, for the exit code.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/command.h"
 #include "bench/harness.cuh"
 
 namespace {
@@ -43,7 +44,8 @@ bool writes_json_file(const std::vector<std::string>& arguments) {
 }
 
 int run(int argc, char** argv) {
-  const bool to_file = writes_json_file({argv, argv + argc});
+  const std::vector<std::string> arguments{argv + 1, argv + argc};
+  const bool to_file = writes_json_file(arguments);
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   if (const auto reason = warpring::support::missing_gpu()) {
@@ -51,7 +53,9 @@ int run(int argc, char** argv) {
     return 2;
   }
   benchmark::AddCustomContext("gpu", warpring::support::device_properties().name);
-  benchmark::AddCustomContext("cuda_runtime", std::to_string(CUDART_VERSION));
+  benchmark::AddCustomContext("nvcc",
+                              std::to_string(CUDART_VERSION / 1000) + '.' + std::to_string(CUDART_VERSION % 1000 / 10));
+  warpring::bench::note_command(arguments);
 
   benchmark::JSONReporter json;
   plain_names file{json};

@@ -1,22 +1,50 @@
-// pairs/VARIANT/CALL/THREADS with 4-byte items, and pairsN with items of N bytes.
-#include "bench/pairs.cuh"
-#include "tools/support/variants.h"
+// pairs/QUEUE/CALL/THREADS with 4-byte items, pairsN with items of N bytes, and in_block with a ring in the shared
+// memory of each block.
+#include "bench/subjects.cuh"
 
-namespace warpring::bench {
+namespace warpring::bench::pairs {
 namespace {
 
-[[maybe_unused]] const bool pairs_registered = variants::for_each([]<class V>(V /*variant*/) {
-  if constexpr (!variants::ref_of<V, int>::traits.single_consumer) {
-    add_pairs<variants::ref_of<V, payload<4>>, true>(std::string{"pairs/"} + V::name, V::slowdown != 1);
-    add_pairs<variants::ref_of<V, payload<16>>, false>(std::string{"pairs16/"} + V::name, V::slowdown != 1);
-  }
+template <class Ref>
+__global__ void pairs_in_block(u32 pairs, u64* balances) {
+  __shared__ uint4 storage[Ref::storage_bytes(block_threads) / sizeof(uint4)];
+  for (u32 i = threadIdx.x; i < sizeof storage / sizeof(uint4); i += blockDim.x) storage[i] = {};
+  __syncthreads();
+  run_pairs(Ref{storage, sizeof storage, block_threads}, pairs, balances);
+}
+
+template <class Subject>
+void in_block(benchmark::State& state) {
+  constexpr u32 threads = 262'144;
+  constexpr u32 pairs = Subject::slowdown == 1 ? 200 : 2;
+  const auto kernel = pairs_in_block<variants::ref_of<Subject, payload<4>, cuda::thread_scope_block>>;
+  const support::stream stream;
+  const balance_sheet balances{stream, threads};
+  measure(
+      state, stream, [&] { balances.spoil(); },
+      [&] { support::launch(stream, grid_of(threads), kernel, pairs, balances.data()); },
+      [&] { return balances.even(); });
+  state.SetItemsProcessed(state.iterations() * 2 * threads * pairs);
+  report_registers(state, kernel);
+}
+
+template <class Subject, std::size_t Bytes>
+void add_size() {
+  using ref = variants::ref_of<Subject, payload<Bytes>>;
+  add_pairs<ref>("pairs" + std::to_string(Bytes) + '/' + Subject::name + "/thread", Subject::slowdown,
+                 pairs_by_thread<ref>, {8'192, 262'144});
+}
+
+[[maybe_unused]] const bool registered = for_each_subject([]<class S>(S /*subject*/) {
+  using ref = variants::ref_of<S, payload<4>>;
+  const std::string prefix = std::string{"pairs/"} + S::name;
+  add_pairs<ref>(prefix + "/thread", S::slowdown, pairs_by_thread<ref>,
+                 {32, 128, 512, 2'048, 8'192, 32'768, 131'072, 262'144});
+  if constexpr (requires { ref::traits; }) add_pairs<ref>(prefix + "/block", S::slowdown, pairs_by_block<ref>);
+  add_size<S, 16>();
+  add_size<S, 64>();
+  if constexpr (!std::is_same_v<S, variants::work_queue>) add(std::string{"in_block/"} + S::name, in_block<S>);
 });
 
-[[maybe_unused]] const bool other_sizes_registered = [] {
-  add_pairs<cycle_ring_ref<payload<12>>, false>("pairs12/cycle_ring", false);
-  add_pairs<cycle_ring_ref<payload<64>>, false>("pairs64/cycle_ring", false);
-  return true;
-}();
-
 }  // namespace
-}  // namespace warpring::bench
+}  // namespace warpring::bench::pairs

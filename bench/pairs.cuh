@@ -1,11 +1,14 @@
 // The pairs workload: every thread pushes and then pops, 200 times, on a queue of capacity 2^20.
 //
-// An item is one successful push or pop. A variant that has a line of its own for waiters is timed with its waiting
-// calls, and any other with its `try_` calls.
+// An item is one successful push or pop. A queue that is built for its waiting calls is timed with those, and any
+// other with its `try_` calls.
 #pragma once
 
-#include <warpring/core/basic_queue.h>
+#include <warpring/core/basic_ref.h>
+#include <warpring/core/status.h>
 
+#include <algorithm>
+#include <initializer_list>
 #include <string>
 
 #include "bench/harness.cuh"
@@ -15,43 +18,71 @@ namespace warpring::bench {
 
 inline constexpr u32 pairs_capacity = 1U << 20;
 
-template <class Ref>
-constexpr bool has_line =
-    requires(Ref queue) { detail::access::algorithm(queue).join_line(detail::pushing{}, solo_group{}, true); };
-
-/// A user's own queue has only `try_push` and `try_pop`.
-template <class Ref>
-constexpr bool is_whole = requires(Ref queue) { queue.close(); };
+/// The slower a queue is under contention, the fewer rounds each thread makes.
+constexpr u32 rounds_for(u32 threads, u32 slowdown, u32 wanted = 200) {
+  return slowdown == 1 ? wanted : std::clamp((1U << 20) / slowdown / threads, 1U, wanted);
+}
 
 template <class Ref>
 __global__ void set_up(Ref queue) {
   queue.set_up();
 }
 
-/// `group` is nothing for the per-thread calls.
-template <class Ref, class... Group>
-__device__ void run_pairs(Ref queue, u32 pairs, u64* balances, const Group&... group) {
-  using item = typename Ref::value_type;
-  const u32 thread = blockIdx.x * blockDim.x + threadIdx.x;
-  u64 balance = 0;
-  for (u32 pair = 0; pair < pairs; ++pair) {
-    const item in = item::numbered(thread * pairs + pair);
-    item out{};
-    bool went = false;
-    if constexpr (has_line<Ref>) {
-      went = queue.push(group..., in) == status::ok;
-      went &= queue.pop(group..., out) == status::ok;
-    } else {
-      went = queue.try_push(group..., in) == status::ok;
-      went &= queue.try_pop(group..., out) == status::ok;
-    }
-    balance += out.digest() - in.digest() + (went ? 0 : 1);
+/// A queue on bytes of its own, without the kernels that an owner would compile.
+template <class Ref>
+class arena {
+ public:
+  arena(cudaStream_t stream, u32 capacity)
+      : stream_{stream}, capacity_{capacity}, bytes_{stream, Ref::storage_bytes(capacity)} {}
+
+  template <class View = Ref>
+  [[nodiscard]] View ref() const {
+    return {bytes_.data(), bytes_.size(), capacity_};
   }
-  balances[thread] = balance;
-}
+
+  void clear() const {
+    bytes_.zero();
+    if constexpr (requires(Ref queue) { queue.set_up(); }) support::launch(stream_, {1, 1}, set_up<Ref>, ref());
+  }
+
+ private:
+  cudaStream_t stream_;
+  u32 capacity_;
+  support::device_array<std::byte> bytes_;
+};
 
 template <class Ref>
-__global__ void FULL_OCCUPANCY pairs_by_thread(Ref queue, u32 pairs, u64* balances) {
+constexpr bool meant_to_wait = requires { Ref::meant_to_wait; } || requires(Ref queue) {
+  detail::access::algorithm(queue).join_line(detail::pushing{}, solo_group{}, true);
+};
+
+/// Returns the pair's balance, which a refusal spoils. `group` is nothing for the per-thread calls.
+template <class Ref, class... Group>
+__device__ u64 make_pair(Ref queue, u32 number, const Group&... group) {
+  using item = typename Ref::value_type;
+  const item in = item::numbered(number);
+  item out{};
+  bool went = false;
+  if constexpr (meant_to_wait<Ref>) {
+    went = queue.push(group..., in) == status::ok;
+    went &= queue.pop(group..., out) == status::ok;
+  } else {
+    went = queue.try_push(group..., in) == status::ok;
+    went &= queue.try_pop(group..., out) == status::ok;
+  }
+  return out.digest() - in.digest() + (went ? 0 : 1);
+}
+
+template <class Ref, class... Group>
+__device__ void run_pairs(Ref queue, u32 pairs, u64* balances, const Group&... group) {
+  u64 balance = 0;
+  for (u32 pair = 0; pair < pairs; ++pair) balance += make_pair(queue, thread_number() * pairs + pair, group...);
+  balances[thread_number()] = balance;
+}
+
+/// It has as many registers as the compiler likes, which is what a user's kernel would pay.
+template <class Ref>
+__global__ void pairs_by_thread(Ref queue, u32 pairs, u64* balances) {
   run_pairs(queue, pairs, balances);
 }
 
@@ -60,35 +91,37 @@ __global__ void FULL_OCCUPANCY pairs_by_block(Ref queue, u32 pairs, u64* balance
   run_pairs(queue, pairs, balances, cooperative_groups::this_thread_block());
 }
 
-template <class Ref>
-void time_pairs(benchmark::State& state, void (*kernel)(Ref, u32, u64*), u32 threads, u32 pairs) {
+/// Times `launch(queue, balances)` on an empty queue. It makes `operations` pushes and pops, on `threads` threads.
+template <class Ref, class Launch>
+void time_traffic(benchmark::State& state, u32 capacity, u32 threads, u64 operations, Launch launch) {
   const support::stream stream;
-  std::conditional_t<is_whole<Ref>, basic_queue<Ref>, basic_owner<Ref>> queue{stream, pairs_capacity};
+  const arena<Ref> queue{stream, capacity};
   const balance_sheet balances{stream, threads};
   measure(
       state, stream,
       [&] {
-        queue.clear_async(stream);
-        if constexpr (!is_whole<Ref>) support::launch(stream, {1, 1}, set_up<Ref>, queue.ref());
+        queue.clear();
         balances.spoil();
       },
-      [&] { support::launch(stream, grid_of(threads), kernel, queue.ref(), pairs, balances.data()); },
-      [&] { return balances.even(); });
-  state.SetItemsProcessed(state.iterations() * 2 * threads * pairs);
-  report_registers(state, kernel);
+      [&] { launch(stream, queue.ref(), balances.data()); }, [&] { return balances.even(); });
+  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(operations));
 }
 
-/// Registers PREFIX/thread/THREADS, and with `ByBlock` PREFIX/block/THREADS. A `slow` queue makes one pair a thread.
-template <class Ref, bool ByBlock>
-void add_pairs(const std::string& prefix, bool slow) {
-  const auto add_call = [&](const char* call, void (*kernel)(Ref, u32, u64*)) {
-    for (const u32 threads : {32'768U, 262'144U}) {
-      add(prefix + call + std::to_string(threads),
-          [=](benchmark::State& state) { time_pairs(state, kernel, threads, slow ? 1 : 200); });
-    }
-  };
-  add_call("/thread/", pairs_by_thread<Ref>);
-  if constexpr (ByBlock) add_call("/block/", pairs_by_block<Ref>);
+/// Registers PREFIX/THREADS, for as many of those threads as the queue can serve in reasonable time.
+template <class Ref>
+void add_pairs(const std::string& prefix, u32 slowdown, void (*kernel)(Ref, u32, u64*) = pairs_by_thread<Ref>,
+               std::initializer_list<u32> thread_counts = {32'768, 262'144}) {
+  for (const u32 threads : thread_counts) {
+    if (threads > (1U << 24) / slowdown) return;
+    add(prefix + '/' + std::to_string(threads), [=](benchmark::State& state) {
+      const u32 pairs = rounds_for(threads, slowdown);
+      time_traffic<Ref>(state, pairs_capacity, threads, u64{2} * threads * pairs,
+                        [&](cudaStream_t stream, Ref queue, u64* balances) {
+                          support::launch(stream, grid_of(threads), kernel, queue, pairs, balances);
+                        });
+      report_registers(state, kernel);
+    });
+  }
 }
 
 }  // namespace warpring::bench

@@ -1,7 +1,8 @@
 // What sharding costs. stray/work_queue: how far from FIFO it is. one_producer/VARIANT: one block feeds the whole GPU.
+// one_consumer/VARIANT: one block collects from it.
 #include <warpring/warpring.h>
 
-#include "bench/payload.cuh"
+#include "bench/pairs.cuh"
 
 namespace warpring::bench::shards {
 namespace {
@@ -38,11 +39,11 @@ void add_feeding(const std::string& name, bool notes_order) {
   add(name, [notes_order](benchmark::State& state) {
     const support::stream stream;
     const auto blocks = static_cast<u32>(support::device_properties().multiProcessorCount);
-    basic_queue<Ref> queue{stream, 1U << 20};
+    const arena<Ref> queue{stream, pairs_capacity};
     const balance_sheet balances{stream, std::size_t{blocks} * 1024};
     const support::device_array<u32> arrivals{stream, count + 1};
     const auto prepare = [&] {
-      queue.clear_async(stream);
+      queue.clear();
       arrivals.zero();
       balances.spoil();
     };
@@ -60,14 +61,36 @@ void add_feeding(const std::string& name, bool notes_order) {
     strays.pop_back();
     for (u32 number = 0; number < count; ++number)
       strays[number] = std::max(strays[number], number) - std::min(strays[number], number);
-    std::sort(strays.begin(), strays.end());
-    state.counters["median"] = strays[count / 2];
-    state.counters["p99"] = strays[std::size_t{count} / 100 * 99];
-    state.counters["worst"] = strays.back();
+    report_percentiles(state, std::move(strays));
+  });
+}
+
+template <class Ref>
+__global__ void __launch_bounds__(1024) collect(Ref queue, u64* balances) {
+  u64 balance = 0;
+  if (blockIdx.x == 0) {
+    for (u32 number = threadIdx.x; number < count; number += blockDim.x) {
+      if (item got{}; queue.pop(cooperative_groups::this_thread_block(), got) == status::ok) balance += got.digest();
+    }
+  } else {
+    for (u32 number = thread_number() - blockDim.x; number < count; number += (gridDim.x - 1) * blockDim.x) {
+      if (queue.push(item::numbered(number)) == status::ok) balance -= item::numbered(number).digest();
+    }
+  }
+  balances[thread_number()] = balance;
+}
+
+template <class Ref>
+void collecting(benchmark::State& state) {
+  const auto blocks = static_cast<u32>(support::device_properties().multiProcessorCount);
+  time_traffic<Ref>(state, count, blocks * 1024, count, [&](cudaStream_t stream, Ref queue, u64* balances) {
+    support::launch(stream, {blocks, 1024}, collect<Ref>, queue, balances);
   });
 }
 
 [[maybe_unused]] const bool registered = [] {
+  add("one_consumer/mpsc_ring", collecting<mpsc_ring_ref<item>>);
+  add("one_consumer/counted_ring", collecting<counted_ring_ref<item>>);
   for (const bool notes_order : {false, true}) {
     const std::string workload = notes_order ? "stray/" : "one_producer/";
     add_feeding<work_queue_ref<item>>(workload + "work_queue", notes_order);

@@ -4,7 +4,7 @@ _PACKAGE_BUILD = """\
 cc_library(
     name = "{name}",
     srcs = {libraries},
-    hdrs = glob(["include/**"]),
+    hdrs = glob(["include/**"], allow_empty = True),
     includes = ["include"],
     linkopts = ["-lpthread"],
     visibility = ["//visibility:public"],
@@ -32,6 +32,9 @@ def _installed_package(ctx):
     chosen = ctx.os.environ.get("WARPRING_PREFIX")
     prefixes = ([chosen] if chosen else []) + ["/usr/local", "/usr"]
     found = [prefix for prefix in prefixes if ctx.path(prefix + "/include/" + ctx.attr.header).exists]
+    if not found and ctx.attr.optional:
+        ctx.file("BUILD", _PACKAGE_BUILD.format(name = ctx.attr.target, libraries = []))
+        return
     if not found:
         fail("{} is in none of {}. Install it, set WARPRING_PREFIX, or run tools/bazel.".format(ctx.attr.title, prefixes))
     for part in ctx.attr.parts or [ctx.attr.header.split("/")[0]]:
@@ -45,6 +48,7 @@ installed_package = repository_rule(
     attrs = {
         "header": attr.string(doc = "A header to know it by."),
         "libraries": attr.string_list(),
+        "optional": attr.bool(doc = "Whether the target is empty, and no error, if the library is missing."),
         "parts": attr.string_list(doc = "The headers and directories to export; by default, all of `header`'s top directory."),
         "target": attr.string(),
         "title": attr.string(),
@@ -79,5 +83,13 @@ def development_repositories():
         title = "Catch2 3",
     )
     installed_package(name = "warpring_cli11", header = "CLI/CLI.hpp", target = "cli11", title = "CLI11")
+    installed_package(name = "warpring_lockfree", header = "boost/lockfree/queue.hpp", target = "lockfree", title = "Boost.Lockfree")
+    installed_package(
+        name = "warpring_moodycamel",
+        header = "concurrentqueue/concurrentqueue.h",
+        optional = True,
+        target = "moodycamel",
+        title = "moodycamel's ConcurrentQueue",
+    )
 
 development = module_extension(implementation = lambda _ctx: development_repositories())
