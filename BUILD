@@ -21,8 +21,3 @@ list_flag(
     build_setting_default = ["auto"],
     visibility = ["//visibility:public"],
 )
-
-exports_files(
-    ["README.md"],
-    visibility = ["//docs:__subpackages__"],
-)
