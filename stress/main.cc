@@ -62,6 +62,7 @@ void declare(CLI::App& app, options& chosen) {
 
   app.add_flag("--list", chosen.list, "List the variants and executors");
   app.add_flag("--mutants", chosen.mutants, "Hunt the planted bugs instead, and fail if one survives");
+  app.add_flag_callback("--verbose", [&] { plan.progress_interval = {}; }, "Name each scenario before it runs");
   app.add_option("--variant", chosen.variant, "Only this variant, or this mutant");
   app.add_option("--executor", chosen.executor, "Only this executor (default: gpu if there is one, else the others)")
       ->check(CLI::IsMember({"gpu", "threads", "sim"}));

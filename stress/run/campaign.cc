@@ -1,5 +1,6 @@
 #include "stress/run/campaign.h"
 
+#include <cmath>
 #include <fstream>
 #include <ostream>
 #include <unordered_set>
@@ -83,28 +84,44 @@ trial run_guarded(const subject& who, std::uint64_t number, const run_options& o
   }
 }
 
+/// Names a run before it starts, so that its number outlives a process that is killed.
+class progress_report {
+ public:
+  progress_report(const campaign& plan, std::ostream& out) : interval_{plan.progress_interval}, out_{&out} {
+    out << "seed " << plan.seed << '\n' << std::flush;
+  }
+
+  [[nodiscard]] std::chrono::duration<double> elapsed() const { return clock::now() - start_; }
+
+  void before_run(const subject& who, const score& so_far, std::uint64_t number) {
+    if (clock::now() - shown_ < interval_) return;
+    shown_ = clock::now();
+    *out_ << std::round(10 * elapsed().count()) / 10 << " s: " << who.variant << " on " << who.place() << ": "
+          << with_commas(so_far.successful + so_far.refused) << " operations checked, next scenario " << number << '\n'
+          << std::flush;
+  }
+
+ private:
+  std::chrono::duration<double> interval_;
+  std::ostream* out_;
+  clock::time_point start_ = clock::now();
+  clock::time_point shown_ = start_;
+};
+
 score run_subject(const campaign& plan, const subject& who, std::chrono::duration<double> share, std::ostream& out,
-                  std::ostream& progress) {
-  constexpr std::chrono::seconds progress_interval{3};
-  const auto start = clock::now();
-  auto shown = start;
+                  progress_report& progress) {
+  const auto end = progress.elapsed() + share;
   score total;
   const auto goes_on = [&] {
     if (plan.runs) return total.runs * plan.shards + plan.shard < *plan.runs;
-    return total.runs == 0 || clock::now() - start < share;
+    return total.runs == 0 || progress.elapsed() < end;
   };
   while (!total.failed && goes_on()) {
     const std::uint64_t number = plan.scenario_of(total.runs);
+    progress.before_run(who, total, number);
     const trial run = run_guarded(who, number, plan.options);
     total.add(run);
-    if (total.failed) {
-      report_failure(plan, who, number, run, out);
-    } else if (clock::now() - shown >= progress_interval) {
-      shown = clock::now();
-      progress << who.variant << " on " << who.place() << ": " << with_commas(total.successful + total.refused)
-               << " operations checked\n"
-               << std::flush;
-    }
+    if (total.failed) report_failure(plan, who, number, run, out);
   }
   return total;
 }
@@ -121,10 +138,13 @@ std::uint64_t campaign::scenario_of(std::uint64_t run) const {
 bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::ostream& out, std::ostream& progress) {
   table rows{{"variant", "executor", "runs", "schedules", "successful", "(stamped)", "refused", "boundaries reached",
               "verdict"}};
-  progress << "seed " << plan.seed << '\n' << std::flush;
+  progress_report report{plan, progress};
   bool held = true;
+  std::size_t waiting = chosen.size();
   for (const subject& who : chosen) {
-    const score total = held ? run_subject(plan, who, plan.duration / chosen.size(), out, progress) : score{};
+    // A run is never cut short, so those that follow share what is left.
+    const auto share = (plan.duration - report.elapsed()) / waiting--;
+    const score total = held ? run_subject(plan, who, share, out, report) : score{};
     held = held && !total.failed;
     rows.push_back({who.variant, who.place(), with_commas(total.runs), total.distinct(), with_commas(total.successful),
                     with_commas(total.successful_stamped), with_commas(total.refused), name_boundaries(total.reached),

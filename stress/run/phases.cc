@@ -85,7 +85,8 @@ phase draw_churn(dice& random, const crowd& who, std::uint32_t rounds, double pu
 phase draw_flood(dice& random, const crowd& who, std::uint32_t capacity) {
   const crowd impatient = without_waiting(who);
   phase drawn = empty_phase(who);
-  const double push_share = who.sole_producer ? 1 : 0.85;
+  // A sole producer or consumer is busier than the others, and the pops might then keep up for ever.
+  const double push_share = who.sole_producer || who.sole_consumer ? 1 : 0.85;
   for (std::int64_t surplus = 0; surplus <= capacity;) surplus += add_churn(random, impatient, drawn, push_share);
   return drawn;
 }
@@ -96,7 +97,9 @@ phase draw_drain(dice& random, crowd who, std::uint32_t items) {
   if (who.sole_consumer) {
     who.blocks = 1;
     who.sole_consumer = 0;
-    if (items > 64 && who.manners != std::vector{manner::once}) who.forms = {form::block};
+    // Only its group pops, and all other threads would idle through a round for each item.
+    const bool plain_calls = who.forms == std::vector{form::thread} && who.manners == std::vector{manner::once};
+    if (items > 64 && !plain_calls) who.forms = {form::block};
     if (who.forms == std::vector{form::thread}) who.block_threads = 1;
   }
   who.active = std::clamp((items + 1.0) / who.threads(), who.active, 1.0);

@@ -93,6 +93,22 @@ TEST_CASE("a run that misses a boundary it was meant to reach is a failure") {
   CHECK(run_trial(plan, queue).failure == "the run was meant to reach full wrap, and did not");
 }
 
+TEST_CASE("progress is shown even if each subject is quick") {
+  campaign plan = short_campaign();
+  plan.runs = 1;
+  plan.scenario = 7;
+  plan.progress_interval = 15ms;
+  subject quick = threads_subject<ticket_ring_ref<item<4>>>("quick");
+  quick.run = [](std::uint64_t, const run_options&) {
+    std::this_thread::sleep_for(10ms);
+    return trial{};
+  };
+  std::ostringstream out;
+  std::ostringstream progress;
+  CHECK(run_campaign(plan, std::vector(3, quick), out, progress));
+  CHECK_THAT(progress.str(), ContainsSubstring("quick on threads: 0 operations checked, next scenario 7"));
+}
+
 TEST_CASE("shards and seeds draw different scenarios") {
   std::set<std::uint64_t> numbers;
   campaign plan;

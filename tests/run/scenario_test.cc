@@ -2,6 +2,7 @@
 #include "stress/run/scenario.h"
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 
 #include <set>
 
@@ -54,6 +55,20 @@ TEST_CASE("scenarios reach every size, shape and call, and their groups agree") 
   CHECK(stamped.size() == 2);
   CHECK(goals == (at_full | at_empty | at_wrap | at_close));
   CHECK(oversized);
+}
+
+TEST_CASE("a sole producer or consumer gets phases of a size that can be run") {
+  abilities executor = small_gpu();
+  const bool single_producer = GENERATE(false, true);
+  for (flavour& each : executor.flavours) each.traits = {.single_producer = single_producer, .single_consumer = true};
+  constexpr std::uint32_t items = 2'000;
+  for (std::uint64_t number = 0; number < 10 * scenario_cycle; ++number) {
+    const scenario drawn = draw_scenario(number, executor);
+    CAPTURE(number, drawn.summary);
+    for (const phase& each : drawn.phases) REQUIRE(each.steps.size() < 1U << 20);
+    dice random{drawn.drain_seed};
+    REQUIRE(draw_drain(random, drawn.drainers, items).steps.size() < 2 * items);
+  }
 }
 
 TEST_CASE("a scenario depends on its number alone") {
