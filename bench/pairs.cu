@@ -1,5 +1,5 @@
-// pairs/QUEUE/CALL/THREADS with 4-byte items, pairsN with items of N bytes, and in_block with a ring in the shared
-// memory of each block.
+// pairs/QUEUE/CALL/THREADS with 4-byte items, pairsN with items of N bytes and no bound on registers, and in_block with
+// a ring in the shared memory of each block.
 #include "bench/subjects.cuh"
 
 namespace warpring::bench::pairs {
@@ -38,9 +38,12 @@ void add_size() {
 [[maybe_unused]] const bool registered = for_each_subject([]<class S>(S /*subject*/) {
   using ref = variants::ref_of<S, payload<4>>;
   const std::string prefix = std::string{"pairs/"} + S::name;
-  add_pairs<ref>(prefix + "/thread", S::slowdown, pairs_by_thread<ref>,
-                 {32, 128, 512, 2'048, 8'192, 32'768, 131'072, 262'144});
+  auto* kernel = pairs_by_thread<ref>;
+  // With no hot word, its rate grows with the threads that are resident.
+  if constexpr (std::is_same_v<S, variants::work_queue>) kernel = pairs_by_resident_thread<ref>;
+  add_pairs<ref>(prefix + "/thread", S::slowdown, kernel, {32, 128, 512, 2'048, 8'192, 32'768, 131'072, 262'144});
   if constexpr (requires { ref::traits; }) add_pairs<ref>(prefix + "/block", S::slowdown, pairs_by_block<ref>);
+  add_size<S, 4>();
   add_size<S, 16>();
   add_size<S, 64>();
   if constexpr (!std::is_same_v<S, variants::work_queue>) add(std::string{"in_block/"} + S::name, in_block<S>);

@@ -87,6 +87,11 @@ __global__ void pairs_by_thread(Ref queue, u32 pairs, u64* balances) {
 }
 
 template <class Ref>
+__global__ void FULL_OCCUPANCY pairs_by_resident_thread(Ref queue, u32 pairs, u64* balances) {
+  run_pairs(queue, pairs, balances);
+}
+
+template <class Ref>
 __global__ void FULL_OCCUPANCY pairs_by_block(Ref queue, u32 pairs, u64* balances) {
   run_pairs(queue, pairs, balances, cooperative_groups::this_thread_block());
 }

@@ -70,15 +70,16 @@ class mpsc_algorithm {
 
       // A slot that is claimed and not yet written has its producer inside a call.
       typename gate_type::extent known{};
+      u32 served = demand.total;
       bool expects = got < wanted;
       for (backoff<Machine> wait; group.ballot(expects).total != 0; wait.pause()) {
         known = by_leader(group, [&] { return entrance().survey(); });
         const u32 claimed = clamp_to(static_cast<i64>(known.end - mine), wanted);
         if (got < claimed) got += slots().read_run(mine + got, out + done + got, claimed - got);
         expects = got < claimed;
+        served = group.scan(static_cast<u32>(got)).total;
       }
 
-      const u32 served = group.scan(static_cast<u32>(got)).total;
       if (group.rank() == 0 && served != 0) head().store(first + served, release);  // (2) Pairs with (1).
       group.sync();
       return {got, got == wanted ? status::ok : known.closed ? status::closed : status::empty};

@@ -93,23 +93,24 @@ class sharded_algorithm {
 
   template <class Side, class Group, class Item, class Count>
   WARPRING_HOST_DEVICE bulk_result go_round(Side side, const Group& group, u32 home, Item* items, Count count) const {
-    std::size_t done = 0;
-    for (u32 offset = 0, closed = 0;;) {
-      const bulk_result part =
-          shard(home + offset).transfer(side, group, items + done, static_cast<Count>(count - done));
-      done += part.count;
-      if (group.ballot(part.status != status::ok).total == 0) return {done, status::ok};
-
+    // The home shard usually serves all. Outside the loop, it does not pay for the loop's registers.
+    bulk_result part = shard(home).transfer(side, group, items, count);
+    auto done = static_cast<Count>(part.count);
+    for (u32 offset = 0, closed = 0; group.ballot(part.status != status::ok).total != 0;) {
       if (group.ballot(part.status == status::closed).total != 0) ++closed;
       offset = Side::pushes && closed != 0 ? 0 : next_hopeful(side, group, home, offset + 1);
-      if (offset != 0) continue;
-      if (closed == 0 || closed == shards()) return {done, part.status};
-
-      if (group.rank() == 0) close();
-      group.sync();
-      if (Side::pushes) return {done, part.status};
-      closed = 0;
+      if (offset == 0) {
+        if (closed == 0 || closed == shards()) break;
+        if (group.rank() == 0) close();
+        group.sync();
+        if (Side::pushes) break;
+        closed = 0;
+      }
+      Item* const rest = std::is_same_v<Count, bool> ? items : items + done;
+      part = shard(home + offset).transfer(side, group, rest, static_cast<Count>(count - done));
+      done = static_cast<Count>(done + part.count);
     }
+    return {done, part.status};
   }
 
   /// The first offset from `from` on whose shard may serve the side, or 0. The members look at several at once.

@@ -102,11 +102,13 @@ class ticket_counters {
   /// counter has reached `next`.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE outlook confirm(Side side, ticket next) const {
-    const bool confirmed = notice(side).load(relaxed) == (next.word | 1);
+    const bool confirmed = (notice(side).load(relaxed) ^ next.word) == 1;
     ticket opposite = peek(typename Side::opposite{});
-    if (const ticket seen = opposite; !confirmed && refuses(side, next, seen)) {
+    if (!confirmed && refuses(side, next, opposite)) {
+      const auto seen = static_cast<u32>(opposite.word);
       opposite = take(typename Side::opposite{}, 0);
-      if (opposite.word == seen.word) notice(side).store(next.word | 1, relaxed);  // Only a ring at rest is worth it.
+      const bool at_rest = static_cast<u32>(opposite.word) == seen;  // Only then is posting worth it.
+      if (at_rest && refuses(side, next, opposite)) notice(side).store(next.word + 1, relaxed);
     }
     return compare(side, next, opposite);
   }
