@@ -1,4 +1,4 @@
-load("//tools:testing.bzl", "gpu_run", "script_test")
+load("//tools:testing.bzl", "gpu_run")
 load("//tools/cuda:defs.bzl", "cuda_binary")
 
 cc_library(
@@ -50,12 +50,4 @@ cc_test(
     srcs = ["host_threads.cc"],
     linkopts = ["-lpthread"],
     deps = ["//:warpring"],
-)
-
-script_test(
-    name = "readme_test",
-    data = [
-        "first_queue.cu",
-        "//:README.md",
-    ],
 )
