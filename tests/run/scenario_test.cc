@@ -67,7 +67,7 @@ TEST_CASE("a sole producer or consumer gets phases of a size that can be run") {
     CAPTURE(number, drawn.summary);
     for (const phase& each : drawn.phases) REQUIRE(each.steps.size() < 1U << 20);
     dice random{drawn.drain_seed};
-    REQUIRE(draw_drain(random, drawn.drainers, items).steps.size() < 2 * items);
+    REQUIRE(draw_drain(random, drawn.drainers, items).steps.size() < 2UL * items);
   }
 }
 
