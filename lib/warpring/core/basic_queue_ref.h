@@ -182,13 +182,10 @@ class basic_queue_ref : public basic_ref<Algorithm> {
       // The first attempt usually succeeds, and is cheaper outside the loop.
       const bool served = wanted && algorithm_.redeem(side, ticket, item);
       if (group.ballot(wanted && !served).total == 0) return wanted ? status::ok : status::skipped;
-      std::uint32_t polls = 0;
-      const auto retry = [&](bool pending, bool /*again*/) {
+      const auto retry = [&](bool pending, bool again) {
         if (!pending) return status::skipped;
         if (served || algorithm_.redeem(side, ticket, item)) return status::ok;
-        // All waiters would look for a close at one word, so they do it rarely.
-        const bool looks = ++polls % detail::tuned<machine>(16, 2) == 0;
-        return looks && algorithm_.turned_away(ticket) ? status::closed : Side::refusal;
+        return again && algorithm_.turned_away(ticket) ? status::closed : Side::refusal;
       };
       return detail::keep_trying<machine, Side>(group, Kind, wanted, detail::no_deadline{}, retry);
     } else {

@@ -54,6 +54,7 @@ class work_context {
   WARPRING_HOST_DEVICE void push(const T& item) const {
     const u32 at = count().fetch_add(1, detail::relaxed);
     if (at < room_) return Machine::write(items_[at], detail::to_bits<bits>(item));
+    // This must stay inline. Out of line, with nvcc 13.0, divergent lanes that stalled in it hung on an H100.
     share(Machine::converged(reinterpret_cast<std::uintptr_t>(board_)), item, true);
   }
 
