@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <iostream>
 #include <span>
 #include <string>
 
@@ -10,12 +11,14 @@
 
 namespace warpring::stress {
 
-/// Calls a phase hung when none of its calls has finished for a while. A slow phase is not hung.
+/// Calls a phase hung when none of its calls has finished for a while. A slow phase is not hung, and says how
+/// far it has got.
 class watchdog {
  public:
   using clock = std::chrono::steady_clock;
 
-  explicit watchdog(std::chrono::milliseconds patience) : patience_{patience} {}
+  explicit watchdog(std::chrono::milliseconds patience, std::ostream& progress = std::clog)
+      : patience_{patience}, progress_{&progress} {}
 
   /// How often to call `hung`.
   [[nodiscard]] clock::duration interval() const { return clock::duration{patience_} / 10; }
@@ -26,6 +29,10 @@ class watchdog {
     });
     if (finished != finished_) last_change_ = clock::now();
     finished_ = finished;
+    if (last_change_ - last_shown_ > patience_) {
+      last_shown_ = last_change_;
+      *progress_ << "a slow phase: " << finished << " of up to " << records.size() << " calls have finished\n";
+    }
     return clock::now() - last_change_ > patience_;
   }
 
@@ -35,7 +42,9 @@ class watchdog {
 
  private:
   std::chrono::milliseconds patience_;
+  std::ostream* progress_;
   clock::time_point last_change_ = clock::now();
+  clock::time_point last_shown_ = last_change_;
   std::ptrdiff_t finished_ = 0;
 };
 

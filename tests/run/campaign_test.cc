@@ -83,6 +83,16 @@ TEST_CASE("the watchdog turns a hang into a report, with the calls that are stuc
   CHECK(std::ranges::count(saved_history(report).operations, outcome::pending, &operation::result) > 0);
 }
 
+TEST_CASE("a slow phase says how far it has got") {
+  std::ostringstream progress;
+  watchdog guard{1ms, progress};
+  std::vector<record> records(3);
+  records[0].state = 1 + static_cast<std::uint32_t>(outcome::ok);
+  std::this_thread::sleep_for(2ms);
+  static_cast<void>(guard.hung(records));
+  CHECK(progress.str() == "a slow phase: 1 of up to 3 calls have finished\n");
+}
+
 TEST_CASE("a run that misses a boundary it was meant to reach is a failure") {
   scenario plan;
   plan.capacity = 8;
