@@ -47,6 +47,29 @@ void time_plan(benchmark::State& state, u32 capacity, u32 threads, plan load) {
   });
 }
 
+/// Even lanes push and odd lanes pop, each at its own pace, so that warps fall apart into single callers.
+template <class Ref>
+__global__ void scatter(Ref queue, u32 rounds, u64* balances) {
+  u64 balance = 0;
+  for (u32 number = thread_number() * rounds, end = number + rounds; number < end; ++number) {
+    item moved = item::numbered(number);
+    if (threadIdx.x % 2 == 0) {
+      balance -= queue.push(moved) == status::ok ? moved.digest() : 1;
+    } else {
+      balance += queue.pop(moved) == status::ok ? moved.digest() : 2;
+    }
+  }
+  balances[thread_number()] = balance;
+}
+
+template <class Ref>
+void time_scattered(benchmark::State& state, u32 threads, u32 rounds) {
+  constexpr u32 capacity = 128;
+  time_traffic<Ref>(state, capacity, threads, u64{threads} * rounds, [&](cudaStream_t stream, Ref queue, u64* sheet) {
+    support::launch(stream, grid_of(threads), scatter<Ref>, queue, rounds, sheet);
+  });
+}
+
 template <class Ref>
 void fill_then_drain(benchmark::State& state, u32 threads, u32 rounds) {
   const u32 capacity = threads * rounds;
@@ -101,6 +124,9 @@ void time_polls(benchmark::State& state, u32 threads, u32 polls, bool full) {
       time_plan<ref>(state, capacity, n, {rounds_for(n, S::slowdown, std::max(256 * capacity / n, 1U))});
     });
   }
+  add_loads<S>("scattered", [](benchmark::State& state, u32 n) {
+    time_scattered<ref>(state, n, rounds_for(n, S::slowdown, std::max(65'536 / n, 2U)));
+  });
   for (const bool full : {false, true}) {
     add_loads<S>(full ? "poll_full" : "poll_empty", [=](benchmark::State& state, u32 n) {
       time_polls<ref>(state, n, std::is_same_v<S, spin_lock> ? 1 : 100, full);

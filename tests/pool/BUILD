@@ -7,6 +7,13 @@ host_test(
     deps = ["//tests/support:matchers"],
 )
 
+host_test(
+    name = "bids_test",
+    srcs = ["bids_test.cc"],
+    tags = ["one-thread"],
+    deps = ["//stress/run:sim_executor"],
+)
+
 gpu_test(
     name = "device_test",
     srcs = ["device_test.cu"],

@@ -11,7 +11,7 @@ BASELINES = ("broker", "scogland_feng", "cas_ring", "spin_lock")
 HOST_PEERS = ("boost_lockfree", "moodycamel")
 WORKLOADS = (
     *("split1to1", "split1to3", "split3to1", "fill_drain", "quarter"),
-    *("capacity32", "capacity1024", "poll_empty", "poll_full"),
+    *("capacity32", "capacity1024", "scattered", "poll_empty", "poll_full"),
 )
 
 

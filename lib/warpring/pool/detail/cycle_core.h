@@ -12,6 +12,7 @@
 // No livelock. A consumer that sees a position taken may give up on it, every time. So after some attempts a put
 // fills a slot beyond the tail first, and only then moves the tail past it. While no put succeeds, the fetch-adds on
 // the tail therefore run out. Consumers then find the ring empty and take no more positions, and the put gets through.
+// That is slow, and position_bids.h makes it rare.
 //
 // The top bit of the tail closes the ring, and that of the head marks it drained. Positions have 63 bits and must
 // not run out, which at 10^11 a second would take three years.
@@ -19,6 +20,7 @@
 
 #include <warpring/core/status.h>
 #include <warpring/pool/detail/cycle_slots.h>
+#include <warpring/pool/detail/position_bids.h>
 
 #include <cuda/std/bit>
 
@@ -33,11 +35,11 @@ class cycle_core {
   static constexpr u64 seal = u64{1} << 63;
 
   WARPRING_HOST_DEVICE static constexpr std::size_t state_bytes(u32 capacity) {
-    return hot_bytes<Scope>(3) + slots_type::word_bytes(shift_for(capacity));
+    return hot_bytes<Scope>(hot_words) + slots_type::word_bytes(shift_for(capacity));
   }
 
   WARPRING_HOST_DEVICE static constexpr std::size_t bytes(u32 capacity) {
-    return hot_bytes<Scope>(3) + slots_type::bytes(shift_for(capacity));
+    return hot_bytes<Scope>(hot_words) + slots_type::bytes(shift_for(capacity));
   }
 
   /// 2^shift slots: at least twice the capacity, so that most are vacant; and enough that cycles pass slowly.
@@ -132,11 +134,12 @@ class cycle_core {
   }
 
  private:
+  static constexpr u32 hot_words = 4;
   static constexpr u64 stocked = 1;
   static constexpr u32 fetch_add_attempts = tuned<Machine>(32, 2);
   static constexpr u32 patience = tuned<Machine>(64, 1);
   static constexpr u32 eager_polls = tuned<Machine>(4, 0);
-  static constexpr i64 plenty = tuned<Machine>(2048, 2);
+  static constexpr i64 plenty = tuned<Machine>(2048, 3);
 
   WARPRING_HOST_DEVICE static bool sealed(u64 counter) { return (counter & seal) != 0; }
   WARPRING_HOST_DEVICE static u64 number(u64 counter) { return counter & ~seal; }
@@ -150,12 +153,19 @@ class cycle_core {
 
   /// `stocked` while the ring was last seen so: takes then skip the look at both counters, which slows the fetch-adds
   /// on them. Or a value of the head, with the seal, at which `empty` has been confirmed. A later take that loads that
-  /// head, and no greater tail, comes after nothing that has gone further, and so need not confirm it again.
+  /// head, and no greater tail, comes after nothing that has gone further, and so need not confirm it again. Any number
+  /// may be polling a ring that has been empty, so takes bid for their positions while such a head stands here.
   [[nodiscard]] WARPRING_HOST_DEVICE auto notice() const {
     return atomic_at<Machine, Scope>(hot_word<Scope>(storage_, 2));
   }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE slots_type slots() const { return {storage_ + hot_bytes<Scope>(3), shift_}; }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto bids() const {
+    return position_bids<Scope, Machine>{hot_word<Scope>(storage_, 3)};
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE slots_type slots() const {
+    return {storage_ + hot_bytes<Scope>(hot_words), shift_};
+  }
 
   [[nodiscard]] WARPRING_HOST_DEVICE bool try_fill(u64 position, const T& item, bool revocable) const {
     return slots().try_fill(position, item, revocable, [&] { return number(head().fetch_add(0, relaxed)) > position; });
@@ -175,7 +185,7 @@ class cycle_core {
   struct positions {
     u64 first;
     u32 count;
-    status refusal;
+    status refusal;  ///< If `count` is 0; `skipped` after a lost bid.
   };
 
   [[nodiscard]] WARPRING_HOST_DEVICE positions take_positions(u32 wanted, bool again) const {
@@ -197,6 +207,10 @@ class cycle_core {
         return {0, 0, status::closed};
       }
       wanted = clamp_to(stock, wanted);
+      if (sealed(posted) && stock < plenty) {
+        wanted = bids().share(start, static_cast<u32>(stock), wanted, again, [&] { return head().load(relaxed); });
+        if (wanted == 0) return {0, 0, status::skipped};
+      }
     }
     const u64 first = head().fetch_add(wanted, relaxed);
     return sealed(first) ? positions{0, 0, status::closed} : positions{first, wanted, status::ok};
