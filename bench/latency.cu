@@ -57,8 +57,8 @@ __device__ hold current_hold;
 struct holding_machine : native_machine {
   /// Algorithms make a new one for each access.
   template <class Word, cuda::thread_scope Scope>
-  struct atomic_ref : cuda::atomic_ref<Word, Scope> {
-    WARPRING_HOST_DEVICE explicit atomic_ref(Word& word) : cuda::atomic_ref<Word, Scope>{word} {
+  struct atomic_ref : native_machine::atomic_ref<Word, Scope> {
+    WARPRING_HOST_DEVICE explicit atomic_ref(Word& word) : native_machine::atomic_ref<Word, Scope>{word} {
 #ifdef __CUDA_ARCH__
       if (++current_hold.accesses[threadIdx.x] != current_hold.access) return;
       const auto proposed = static_cast<unsigned long long>(now() + hold_ns);

@@ -10,8 +10,10 @@ namespace warpring::stress {
 struct stalling_machine : native_machine {
   /// Algorithms make a new one for each access.
   template <class Word, cuda::thread_scope Scope>
-  struct atomic_ref : cuda::atomic_ref<Word, Scope> {
-    WARPRING_HOST_DEVICE explicit atomic_ref(Word& word) : cuda::atomic_ref<Word, Scope>{word} { sometimes_stall(); }
+  struct atomic_ref : native_machine::atomic_ref<Word, Scope> {
+    WARPRING_HOST_DEVICE explicit atomic_ref(Word& word) : native_machine::atomic_ref<Word, Scope>{word} {
+      sometimes_stall();
+    }
   };
 
   WARPRING_HOST_DEVICE static void sometimes_stall() {

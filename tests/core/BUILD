@@ -1,4 +1,6 @@
-load("//tools:testing.bzl", "gpu_test", "host_test")
+load("@warpring_cuda//:toolkit.bzl", "NVCC")
+load("//tools:testing.bzl", "gpu_test", "host_test", "script_test")
+load("//tools/cuda:defs.bzl", "cuda_objects")
 
 host_test(
     name = "host_test",
@@ -20,4 +22,22 @@ gpu_test(
 gpu_test(
     name = "refusal_test",
     srcs = ["refusal_test.cu"],
+)
+
+cuda_objects(
+    name = "compiled",
+    srcs = ["compiled.cu"],
+    always_optimised = True,
+    tags = ["cuda"],
+    deps = ["//:warpring"],
+)
+
+script_test(
+    name = "compiled_test",
+    args = [
+        "$(rootpath :compiled)",
+        NVCC,
+    ],
+    data = [":compiled"],
+    tags = ["cuda"],
 )

@@ -1,4 +1,4 @@
-load("//tools:testing.bzl", "host_test")
+load("//tools:testing.bzl", "gpu_test", "host_test")
 
 host_test(
     name = "run_test",
@@ -8,4 +8,10 @@ host_test(
         "scenario_test.cc",
     ],
     deps = ["//stress/run:threads_executor"],
+)
+
+gpu_test(
+    name = "hang_test",
+    srcs = ["hang_test.cu"],
+    deps = ["//stress/own:detail_gpu"],
 )

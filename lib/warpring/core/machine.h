@@ -7,6 +7,7 @@
 
 #include <warpring/core/error.h>
 #include <warpring/core/group.h>
+#include <warpring/core/unmerged_atomic_ref.h>
 
 #include <atomic>
 #include <chrono>
@@ -23,7 +24,7 @@ namespace warpring {
 struct native_machine {
   /// Atomic access to a word.
   template <class Word, cuda::thread_scope Scope>
-  using atomic_ref = cuda::atomic_ref<Word, Scope>;
+  using atomic_ref = detail::unmerged_atomic_ref<Word, Scope>;
 
   /// Where a call is made from. A wrapper of atomics passes its caller's on, for a simulator's traces.
   struct site {
