@@ -35,8 +35,9 @@ class slots {
     return reinterpret_cast<Word&>(detail::hot_word<Scope>(storage_, index));
   }
 
+  /// Plain libcu++, without the library's guard against merged additions: these queues owe their speed to that merging.
   template <class Word>
-  __device__ static auto atomic(Word& shared) {
+  __device__ static cuda::atomic_ref<Word, Scope> atomic(Word& shared) {
     return detail::atomic_at<Machine, Scope>(shared);
   }
 
