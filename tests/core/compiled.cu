@@ -9,7 +9,7 @@ constexpr auto relaxed = cuda::memory_order_relaxed;
 template <class Atomic, class Word>
 __device__ void modify(std::uintptr_t address, Word amount, Word* results) {
   const Atomic word{*reinterpret_cast<Word*>(address)};  // NOLINT(performance-no-int-to-ptr): it hides the space.
-  results += 8 * std::size_t{threadIdx.x};
+  results += 10 * std::size_t{threadIdx.x};
   results[0] = word.fetch_add(0, relaxed);
   results[1] = word.fetch_add(amount, relaxed);
   results[2] = word.fetch_sub(amount, relaxed);
@@ -18,6 +18,8 @@ __device__ void modify(std::uintptr_t address, Word amount, Word* results) {
   results[5] = word.fetch_xor(amount, relaxed);
   results[6] = word.fetch_max(amount, relaxed);
   results[7] = word.exchange(amount, relaxed);
+  results[8] = word.fetch_add(1, relaxed);
+  results[9] = word.fetch_sub(1, relaxed);
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ class unmerged_atomic_ref : public cuda::atomic_ref<Word, Scope> {
     if constexpr (sizeof(Word) == sizeof(u64)) {
       u32 lanes_before = 0;
       asm volatile("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes_before));
-      amount |= static_cast<Word>(lanes_before >> 31);  // No lane comes after lane 31.
+      amount += static_cast<Word>(lanes_before >> 31);  // No lane comes after lane 31.
     }
 #endif
     return amount;
