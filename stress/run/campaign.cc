@@ -1,5 +1,6 @@
 #include "stress/run/campaign.h"
 
+#include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <ostream>
@@ -135,6 +136,11 @@ std::uint64_t campaign::scenario_of(std::uint64_t run) const {
   return ((dice{seed}.next() >> 24) + cycle) * scenario_cycle + run % scenario_cycle;
 }
 
+std::chrono::duration<double> campaign::share_of_next(std::chrono::duration<double> elapsed, std::size_t waiting,
+                                                      std::size_t subjects) const {
+  return std::max<std::chrono::duration<double>>((duration - elapsed) / waiting, duration / (2 * subjects));
+}
+
 bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::ostream& out, std::ostream& progress) {
   table rows{{"variant", "executor", "runs", "schedules", "successful", "(stamped)", "refused", "boundaries reached",
               "verdict"}};
@@ -142,8 +148,7 @@ bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::os
   bool held = true;
   std::size_t waiting = chosen.size();
   for (const subject& who : chosen) {
-    // A run is never cut short, so those that follow share what is left.
-    const auto share = (plan.duration - report.elapsed()) / waiting--;
+    const auto share = plan.share_of_next(report.elapsed(), waiting--, chosen.size());
     const score total = held ? run_subject(plan, who, share, out, report) : score{};
     held = held && !total.failed;
     rows.push_back({who.variant, who.place(), with_commas(total.runs), total.distinct(), with_commas(total.successful),

@@ -29,6 +29,10 @@ struct campaign {
 
   /// The number of the scenario for a subject's run, counted from 0 in this shard.
   [[nodiscard]] std::uint64_t scenario_of(std::uint64_t run) const;
+
+  /// A run is never cut short, so the `waiting` subjects share what is left. But none gets under half an even share.
+  [[nodiscard]] std::chrono::duration<double> share_of_next(std::chrono::duration<double> elapsed, std::size_t waiting,
+                                                            std::size_t subjects) const;
 };
 
 /// Stops at the first failure, which it describes and saves. Returns whether everything held.

@@ -119,6 +119,14 @@ TEST_CASE("progress is shown even if each subject is quick") {
   CHECK_THAT(progress.str(), ContainsSubstring("quick on threads: 0 operations checked, next scenario 7"));
 }
 
+TEST_CASE("a slow subject leaves those after it at least half of their time") {
+  campaign plan;
+  plan.duration = 32s;
+  CHECK(plan.share_of_next(0s, 4, 4) == 8s);
+  CHECK(plan.share_of_next(14s, 3, 4) == 6s);
+  CHECK(plan.share_of_next(40s, 1, 4) == 4s);
+}
+
 TEST_CASE("shards and seeds draw different scenarios") {
   std::set<std::uint64_t> numbers;
   campaign plan;
