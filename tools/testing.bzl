@@ -1,8 +1,8 @@
 """How warpring's own tests are declared."""
 
-load("@warpring_cuda//:toolkit.bzl", "LOCAL_GPUS")
+load("@warpring_cuda//:toolkit.bzl", "LOCAL_GPUS", "NVCC")
 load("//tools:batch.bzl", "batched")
-load("//tools/cuda:defs.bzl", "cuda_binary")
+load("//tools/cuda:defs.bzl", "cuda_binary", "cuda_objects")
 
 def host_test(name, deps = [], size = "small", copts = [], **kwargs):
     """A Catch2 test for the host compiler. It links no CUDA runtime."""
@@ -57,6 +57,12 @@ def script_test(name, tags = [], size = "small", **kwargs):
         deps = ["//tests/support:expect"],
         **kwargs
     )
+
+def machine_code_test(name, src):
+    """A script test that reads the optimised code of `src`. Its arguments are the object file and nvcc."""
+    objects = name + "_objects"
+    cuda_objects(name = objects, srcs = [src], always_optimised = True, tags = ["cuda"], deps = ["//:warpring"])
+    script_test(name = name, args = ["$(rootpath :{})".format(objects), NVCC], data = [objects], tags = ["cuda"])
 
 def runs(count, sanitized):
     """The flag for so many stress runs, or fewer under a sanitizer."""

@@ -1,6 +1,4 @@
-load("@warpring_cuda//:toolkit.bzl", "NVCC")
-load("//tools:testing.bzl", "gpu_test", "host_test", "script_test")
-load("//tools/cuda:defs.bzl", "cuda_objects")
+load("//tools:testing.bzl", "gpu_test", "host_test", "machine_code_test")
 
 cc_library(
     name = "scripts",
@@ -30,20 +28,7 @@ gpu_test(
     deps = [":scripts"],
 )
 
-cuda_objects(
-    name = "compiled",
-    srcs = ["compiled.cu"],
-    always_optimised = True,
-    tags = ["cuda"],
-    deps = ["//:warpring"],
-)
-
-script_test(
+machine_code_test(
     name = "compiled_test",
-    args = [
-        "$(rootpath :compiled)",
-        NVCC,
-    ],
-    data = [":compiled"],
-    tags = ["cuda"],
+    src = "compiled.cu",
 )

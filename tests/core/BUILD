@@ -1,6 +1,4 @@
-load("@warpring_cuda//:toolkit.bzl", "NVCC")
-load("//tools:testing.bzl", "gpu_test", "host_test", "script_test")
-load("//tools/cuda:defs.bzl", "cuda_objects")
+load("//tools:testing.bzl", "gpu_test", "host_test", "machine_code_test")
 
 host_test(
     name = "host_test",
@@ -24,20 +22,7 @@ gpu_test(
     srcs = ["refusal_test.cu"],
 )
 
-cuda_objects(
-    name = "compiled",
-    srcs = ["compiled.cu"],
-    always_optimised = True,
-    tags = ["cuda"],
-    deps = ["//:warpring"],
-)
-
-script_test(
+machine_code_test(
     name = "compiled_test",
-    args = [
-        "$(rootpath :compiled)",
-        NVCC,
-    ],
-    data = [":compiled"],
-    tags = ["cuda"],
+    src = "compiled.cu",
 )

@@ -10,8 +10,10 @@ shuffles_after_a_branch() {
     awk '/Function :/ { branched = 0 } / BRA / { branched = 1 } / SHFL/ { n += branched } END { print n + 0 }'
 }
 
-# The last shows that this compiler merges the additions, and that the search finds it.
-for kernel in wide narrow unprotected; do echo "$kernel: $(shuffles_after_a_branch $kernel)"; done
-(($(shuffles_after_a_branch wide) == 0))
-(($(shuffles_after_a_branch narrow) == 0))
-(($(shuffles_after_a_branch unprotected) > 0))
+wide=$(shuffles_after_a_branch wide)
+narrow=$(shuffles_after_a_branch narrow)
+unprotected=$(shuffles_after_a_branch unprotected)
+echo "wide: $wide, narrow: $narrow, unprotected: $unprotected"
+((wide == 0))
+((narrow == 0))
+((unprotected > 0)) # This compiler merges the additions, and the search finds it.
