@@ -37,7 +37,8 @@ batched(
     ],
     deps = [
         ":main",
-        "//docs/examples:bfs",
+        "//docs/examples:path_tracer",
+        "//docs/examples:searches",
         "//tools/support:variants",
     ],
 )

@@ -2,7 +2,7 @@
 // combines for a warp where it can. The capacity must be a power of two, and none of them can be closed.
 #pragma once
 
-#include <warpring/core/waiting.h>
+#include <warpring/core/detail/waiting.h>
 
 namespace warpring::bench::baselines {
 
@@ -53,7 +53,7 @@ class slots {
   /// Waits for the ticket's turn.
   template <class Use>
   __device__ status take_turn(side own, u32 ticket, Use use) const {
-    for (detail::backoff<Machine> wait; lateness(own, ticket) != 0;) wait.pause();
+    for (detail::backoff<Machine> wait{"a turn"}; lateness(own, ticket) != 0;) wait.pause();
     return use_turn(own, ticket, use);
   }
 
@@ -101,7 +101,7 @@ struct calls : Queue {
     if constexpr (requires { this->wait(own, use); }) {
       return this->wait(own, use);
     } else {
-      for (detail::backoff<native_machine> rest; this->attempt(own, use) != status::ok;) rest.pause();
+      for (detail::backoff<native_machine> rest{"a turn"}; this->attempt(own, use) != status::ok;) rest.pause();
       return status::ok;
     }
   }

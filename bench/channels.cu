@@ -1,5 +1,7 @@
 // channel/DIRECTION/16: 16-byte messages between a kernel and one host thread. channel/round_trip/WARPS: one message
 // each way at a time, with so many warps listening, beside ceiling/round_trip, which is a bare flag each way.
+// channel/round_trip_all_lanes/BLOCKS: the same with every thread of so many blocks listening.
+// channel/give_up/THREADS: each thread waits for 100 microseconds on an empty channel. An item is one thread.
 #include <warpring/warpring.h>
 
 #include <optional>
@@ -74,9 +76,7 @@ void to_device(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations() * count);
 }
 
-/// One lane of each warp listens.
 __global__ void echo(to_device_channel_ref<message> requests, to_host_channel_ref<message> replies) {
-  if (detail::lane_id() != 0) return;
   for (message got{}; requests.pop(got) == status::ok && replies.push(got) == status::ok;) {
     if (got.words[0] == trips) requests.close();
   }
@@ -105,18 +105,35 @@ void time_trips(benchmark::State& state, cudaStream_t stream, Prepare prepare, L
   report_time_of_each(state, trips);
 }
 
-void round_trip(benchmark::State& state, u32 warps) {
+void round_trip(benchmark::State& state, support::launch_shape listeners) {
   const support::stream stream;
   std::optional<to_device_channel<message>> requests;
   to_host_channel<message> replies{stream, 1024};
   time_trips(
       state, stream, [&] { requests.emplace(stream, 1024); },
-      [&] { support::launch(stream, {warps, detail::warp_lanes}, echo, requests->ref(), replies.ref()); },
+      [&] { support::launch(stream, listeners, echo, requests->ref(), replies.ref()); },
       [&](u32 trip) {
         message back{};
         return requests->push(message::numbered(trip)) == status::ok && replies.pop(back) == status::ok &&
                back.digest() == message::numbered(trip).digest();
       });
+}
+
+__global__ void wait_briefly(to_device_channel_ref<message> channel, u64* surprises) {
+  message got{};
+  surprises[thread_number()] = channel.pop_for(got, cuda::std::chrono::microseconds{100}) == status::timeout ? 0 : 1;
+}
+
+void give_up(benchmark::State& state, u32 threads) {
+  const support::stream stream;
+  const to_device_channel<message> channel{stream, 1024};
+  const balance_sheet surprises{stream, threads};
+  measure(
+      state, stream, [&] { surprises.spoil(); },
+      [&] { support::launch(stream, grid_of(threads), wait_briefly, channel.ref(), surprises.data()); },
+      [&] { return surprises.even(); });
+  state.SetItemsProcessed(state.iterations() * threads);
+  report_time_of_each(state, 1);
 }
 
 void bare_round_trip(benchmark::State& state) {
@@ -138,8 +155,11 @@ void bare_round_trip(benchmark::State& state) {
   add("channel/to_host/16", to_host);
   add("channel/to_device/16", to_device);
   for (const u32 warps : {1U, 16U, 128U}) {
-    add("channel/round_trip/" + std::to_string(warps), [warps](benchmark::State& state) { round_trip(state, warps); });
+    add("channel/round_trip/" + std::to_string(warps),
+        [warps](benchmark::State& state) { round_trip(state, {warps, 1}); });
   }
+  add("channel/round_trip_all_lanes/128", [](benchmark::State& state) { round_trip(state, {128, block_threads}); });
+  add("channel/give_up/270336", [](benchmark::State& state) { give_up(state, 270'336); });
   add("ceiling/round_trip", bare_round_trip);
   return true;
 }();

@@ -38,8 +38,7 @@ __device__ inline u32 thread_number() { return blockIdx.x * blockDim.x + threadI
 
 template <class Kernel>
 void report_registers(benchmark::State& state, Kernel kernel) {
-  cudaFuncAttributes attributes{};
-  WARPRING_CUDA(cudaFuncGetAttributes(&attributes, kernel));
+  const cudaFuncAttributes attributes = detail::kernel_attributes(kernel);
   state.counters["registers"] = attributes.numRegs;
   state.counters["stack"] = static_cast<double>(attributes.localSizeBytes);
 }
@@ -63,22 +62,37 @@ inline bool& any_failed() {
   return failed;
 }
 
-/// Times `run` between two CUDA events, after one warm-up. `prepare` and `verify` are not timed.
+/// Between two CUDA events.
+template <class Run>
+double seconds_of(cudaStream_t stream, Run run) {
+  const support::event start;
+  const support::event stop;
+  start.record(stream);
+  run();
+  stop.record(stream);
+  WARPRING_CUDA(cudaEventSynchronize(stop));
+  float milliseconds = 0;
+  WARPRING_CUDA(cudaEventElapsedTime(&milliseconds, start, stop));
+  return milliseconds * 1e-3;
+}
+
+/// The setting at which a baseline is at its best.
+template <class SecondsWith>
+u32 fastest(std::initializer_list<u32> settings, SecondsWith seconds_with) {
+  std::vector<std::pair<double, u32>> timed;
+  for (const u32 setting : settings) timed.emplace_back(seconds_with(setting), setting);
+  return std::ranges::min(timed).second;
+}
+
+/// Times `run`, after one warm-up. `prepare` and `verify` are not timed.
 /// Every run is verified, and a wrong one ends the benchmark with no figure.
 template <class Prepare, class Run, class Verify>
 void measure(benchmark::State& state, cudaStream_t stream, Prepare prepare, Run run, Verify verify) {
-  const support::event start;
-  const support::event stop;
   const auto seconds_of_one_run = [&] {
     prepare();
-    start.record(stream);
-    run();
-    stop.record(stream);
-    WARPRING_CUDA(cudaEventSynchronize(stop));
+    const double seconds = seconds_of(stream, run);
     if (!verify()) throw std::runtime_error{"the result is wrong"};
-    float milliseconds = 0;
-    WARPRING_CUDA(cudaEventElapsedTime(&milliseconds, start, stop));
-    return milliseconds * 1e-3;
+    return seconds;
   };
   seconds_of_one_run();
   while (state.KeepRunning()) state.SetIterationTime(seconds_of_one_run());

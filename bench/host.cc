@@ -57,7 +57,7 @@ struct moody_camel {
 
 template <class Attempt>
 void insist(Attempt attempt) {
-  for (detail::backoff<native_machine> wait; !attempt();) wait.pause();
+  for (detail::backoff<native_machine> wait{"a turn"}; !attempt();) wait.pause();
 }
 
 /// Returns the squares of what it popped less those of what it pushed.

@@ -53,7 +53,7 @@ class arena {
 
 template <class Ref>
 constexpr bool meant_to_wait = requires { Ref::meant_to_wait; } || requires(Ref queue) {
-  detail::access::algorithm(queue).join_line(detail::pushing{}, solo_group{}, true);
+  detail::access::algorithm(queue).draw_tickets(detail::pushing{}, solo_group{}, true);
 };
 
 /// Returns the pair's balance, which a refusal spoils. `group` is nothing for the per-thread calls.

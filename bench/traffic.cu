@@ -119,7 +119,7 @@ void time_polls(benchmark::State& state, u32 threads, u32 polls, bool full) {
   add_loads<S>("quarter", [](benchmark::State& state, u32 n) {
     time_plan<ref>(state, pairs_capacity, n, {.rounds = rounds_for(n, S::slowdown, 64), .sparse = true});
   });
-  for (const u32 capacity : {32U, 1024U}) {
+  for (const u32 capacity : {8U, 32U, 1024U}) {
     add_loads<S>("capacity" + std::to_string(capacity), [=](benchmark::State& state, u32 n) {
       time_plan<ref>(state, capacity, n, {rounds_for(n, S::slowdown, std::max(256 * capacity / n, 1U))});
     });

@@ -1,4 +1,5 @@
 load("//tools:testing.bzl", "gpu_run", "runs")
+load("//tools/support:variants.bzl", "VARIANT_NAMES")
 
 package(default_visibility = [
     "//docs:__subpackages__",
@@ -18,18 +19,6 @@ COMMAND_LINE = [
     "-fno-sanitize=undefined",
 ]
 
-# As in //tools/support:variants.h.
-VARIANTS = [
-    "ticket_ring",
-    "counted_ring",
-    "cycle_ring",
-    "packed_ring",
-    "linked_queue",
-    "mpsc_ring",
-    "spsc_ring",
-    "work_queue",
-]
-
 BLOCKS = [
     "warp_counter",
     "marked_ptr",
@@ -37,10 +26,20 @@ BLOCKS = [
     "index_pool",
     "free_list",
     "packed_bank",
+    "append_buffer",
     "to_host_channel",
     "to_device_channel",
     "until_done",
+    "array_calls",
 ]
+
+# The subjects of //stress/inlined, which run only on the GPU.
+INLINED = ["inlined_" + subject for subject in VARIANT_NAMES + [
+    "warp_counter",
+    "bump_pool",
+    "index_pool",
+    "free_list",
+]]
 
 # The runs of each scheduler in a test. Some subjects say nothing of progress.
 SCHEDULERS = {
@@ -56,6 +55,7 @@ NEVER_FROZEN = [
     "to_host_channel",
     "to_device_channel",
     "until_done",
+    "array_calls",
 ]
 
 cc_library(
@@ -65,8 +65,8 @@ cc_library(
     linkopts = SELF_CONTAINED,
     visibility = ["//stress/own:__pkg__"],
     deps = [
+        "//stress/campaign",
         "//stress/mutants:hunt",
-        "//stress/run",
         "@warpring_cli11//:cli11",
     ],
 )
@@ -77,7 +77,7 @@ cc_library(
         tags = ["cuda"] if executor == "gpu" else [],
         deps = [package + executor for package in [
             "//stress/blocks:on_",
-            "//stress/run:on_",
+            "//stress/queues:on_",
         ]],
     )
     for executor in [
@@ -99,6 +99,7 @@ cc_binary(
         ":on_gpu",
         ":on_sim",
         ":on_threads",
+        "//stress/inlined:on_gpu",
         "//stress/mutants:on_gpu",
         "//stress/mutants:on_host",
     ],
@@ -144,7 +145,7 @@ cc_binary(
         ),
         shard_count = 2,
     )
-    for subject in VARIANTS + BLOCKS
+    for subject in VARIANT_NAMES + BLOCKS
 ]
 
 [
@@ -162,7 +163,7 @@ cc_binary(
         shard_count = 2,
         tags = ["one-thread"] + (["no-sanitizer"] if scheduler != "random" else []),
     )
-    for subject in VARIANTS + BLOCKS
+    for subject in VARIANT_NAMES + BLOCKS + ["cycle_ring_plain"]
     for scheduler, count in SCHEDULERS.items()
     if scheduler != "freeze" or subject not in NEVER_FROZEN
 ]
@@ -178,7 +179,7 @@ cc_binary(
         binary = ":stress",
         shard_count = 2,
     )
-    for subject in VARIANTS + BLOCKS
+    for subject in VARIANT_NAMES + BLOCKS + INLINED
 ]
 
 sh_test(

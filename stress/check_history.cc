@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <new>
 #include <set>
 #include <sstream>
 #include <system_error>
@@ -56,6 +57,7 @@ struct job {
       const bool bad = result.found == finding::violation;
       if (!svg.empty() && (picture.empty() || (bad && !shows_violation))) {
         std::ostringstream drawn;
+        drawn.exceptions(std::ios::badbit);  // Else a stream that runs out of memory only stops growing.
         draw_timeline(drawn, calls, result.culprits, text.substr(0, text.find('\n')));
         picture = drawn.str();
         shows_violation = bad;
@@ -63,6 +65,9 @@ struct job {
       return bad ? violated : result.found == finding::linearizable ? all_linearizable : undecided;
     } catch (const std::runtime_error& error) {
       std::cerr << name << ": " << error.what() << '\n';
+      return unreadable;
+    } catch (const std::bad_alloc&) {
+      std::cerr << name << ": out of memory: the history is too large for what this process may use\n";
       return unreadable;
     }
   }

@@ -7,9 +7,9 @@
 #include <iostream>
 #include <random>
 
+#include "stress/campaign/campaign.h"
 #include "stress/mutants/mutant.h"
-#include "stress/run/campaign.h"
-#include "stress/run/table.h"
+#include "stress/support/table.h"
 
 namespace warpring::stress {
 namespace {

@@ -2,10 +2,22 @@ load("//tools:testing.bzl", "gpu_run")
 load("//tools/cuda:defs.bzl", "cuda_binary")
 
 cc_library(
-    name = "bfs",
-    hdrs = ["bfs.cuh"],
+    name = "searches",
+    hdrs = [
+        "bfs.cuh",
+        "graphs.h",
+        "paths.cuh",
+        "trees.cuh",
+    ],
     visibility = ["//bench:__pkg__"],
-    deps = ["//tools/support:gpu"],
+    deps = ["//:warpring"],
+)
+
+cc_library(
+    name = "path_tracer",
+    hdrs = ["path_tracer.cuh"],
+    visibility = ["//bench:__pkg__"],
+    deps = ["//:warpring"],
 )
 
 KERNELS = glob(["*.cu"])
@@ -21,7 +33,10 @@ genrule(
 cc_library(
     name = "sources",
     textual_hdrs = KERNELS,
-    deps = [":bfs"],
+    deps = [
+        ":path_tracer",
+        ":searches",
+    ],
 )
 
 # tools/bazel run //docs/examples -- NAME

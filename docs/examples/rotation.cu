@@ -1,11 +1,11 @@
 // Each vector meets every rotation of a pattern: a dot product, a function of it, and an axpy.
+#include <thrust/device_vector.h>
+#include <thrust/host_vector.h>
 #include <warpring/warpring.h>
 
 #include <cmath>
 #include <numeric>
 #include <vector>
-
-#include "tools/support/gpu.cuh"
 
 namespace {
 
@@ -38,11 +38,11 @@ int main() {
   for (std::size_t i = 0; i < all.size(); ++i) all[i] = static_cast<float>(i * i % 101) / 50;
   std::vector<float> pattern{all.begin() + 7, all.begin() + 7 + length};
 
-  const warpring::support::stream stream;
-  const warpring::support::device_array<float> device_pattern{stream, pattern};
-  const warpring::support::device_array<float> device_all{stream, all};
-  meet_rotations<<<vectors * lanes / 64, 64, 0, stream>>>(device_pattern.data(), device_all.data());
-  WARPRING_CUDA(cudaGetLastError());
+  cudaStream_t stream = cudaStreamPerThread;
+  thrust::device_vector<float> device_pattern(pattern);
+  thrust::device_vector<float> device_all(all);
+  meet_rotations<<<vectors * lanes / 64, 64, 0, stream>>>(device_pattern.data().get(), device_all.data().get());
+  if (cudaGetLastError() != cudaSuccess) return 1;
 
   for (unsigned k = 0; k < length; ++k, std::rotate(pattern.begin(), pattern.begin() + 1, pattern.end())) {
     for (float* own = all.data(); own != all.data() + all.size(); own += length) {
@@ -50,5 +50,8 @@ int main() {
       for (unsigned i = 0; i < length; ++i) own[i] += gain * pattern[i];
     }
   }
-  return std::ranges::equal(device_all.read(), all, [](float a, float b) { return std::abs(a - b) < 1e-5F; }) ? 0 : 1;
+  const thrust::host_vector<float> results = device_all;
+  return std::equal(all.begin(), all.end(), results.begin(), [](float a, float b) { return std::abs(a - b) < 1e-5F; })
+             ? 0
+             : 1;
 }

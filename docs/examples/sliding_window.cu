@@ -1,9 +1,7 @@
 // For each of many signals, the sum and the peak of its last 20 samples.
+#include <thrust/device_vector.h>
+#include <thrust/host_vector.h>
 #include <warpring/warpring.h>
-
-#include <vector>
-
-#include "tools/support/gpu.cuh"
 
 namespace {
 
@@ -29,22 +27,22 @@ __global__ void take_sample(warpring::ring_bank_ref<int> windows, int time, int*
 }  // namespace
 
 int main() {
-  const warpring::support::stream stream;
+  cudaStream_t stream = cudaStreamPerThread;
   const warpring::ring_bank<int> windows{stream, signals, window};
-  const warpring::support::device_array<int> sums{stream, signals};
-  const warpring::support::device_array<int> peaks{stream, signals};
+  thrust::device_vector<int> sums(signals);
+  thrust::device_vector<int> peaks(signals);
   for (int time = 0; time < samples; ++time) {
-    take_sample<<<signals / 256, 256, 0, stream>>>(windows.ref(), time, sums.data(), peaks.data());
+    take_sample<<<signals / 256, 256, 0, stream>>>(windows.ref(), time, sums.data().get(), peaks.data().get());
   }
-  WARPRING_CUDA(cudaGetLastError());
+  if (cudaGetLastError() != cudaSuccess) return 1;
 
-  std::vector<int> true_sums(signals);
-  std::vector<int> true_peaks(signals);
+  thrust::host_vector<int> true_sums(signals);
+  thrust::host_vector<int> true_peaks(signals);
   for (int signal = 0; signal < signals; ++signal) {
     for (int time = samples - window; time < samples; ++time) {
       true_sums[signal] += sample(signal, time);
       true_peaks[signal] = std::max(true_peaks[signal], sample(signal, time));
     }
   }
-  return sums.read() == true_sums && peaks.read() == true_peaks ? 0 : 1;
+  return sums == true_sums && peaks == true_peaks ? 0 : 1;
 }

@@ -1,10 +1,10 @@
 // Delayed spike delivery. Each synapse has a ring of the spikes that are on their way along it. The same two
 // functions run on the GPU and on the CPU, and the run moves from one to the other halfway.
+#include <thrust/device_vector.h>
+#include <thrust/host_vector.h>
 #include <warpring/warpring.h>
 
 #include <vector>
-
-#include "tools/support/gpu.cuh"
 
 namespace {
 
@@ -51,17 +51,17 @@ std::vector<int> run_on_cpu(synapses& rings, std::vector<int> potentials, int fr
 }  // namespace
 
 int main() {
-  const warpring::support::stream stream;
+  cudaStream_t stream = cudaStreamPerThread;
   synapses on_cpu{warpring::host, std::size_t{inputs} * neurons, longest_delay};
   synapses on_gpu{stream, on_cpu.rings(), on_cpu.capacity()};
 
   const std::vector<int> halfway = run_on_cpu(on_cpu, std::vector<int>(neurons), 0, 100);
   on_gpu.copy_from(stream, on_cpu);
-  const warpring::support::device_array<int> potentials[2]{{stream, halfway}, {stream, halfway}};
+  thrust::device_vector<int> potentials[2]{halfway, halfway};
   for (int now = 100; now < 200; ++now) {
-    update_all<<<(neurons + 255) / 256, 256, 0, stream>>>(on_gpu.ref(), now, potentials[now % 2].data(),
-                                                          potentials[1 - now % 2].data());
+    update_all<<<(neurons + 255) / 256, 256, 0, stream>>>(on_gpu.ref(), now, potentials[now % 2].data().get(),
+                                                          potentials[1 - now % 2].data().get());
   }
-  WARPRING_CUDA(cudaGetLastError());
-  return potentials[0].read() == run_on_cpu(on_cpu, halfway, 100, 200) ? 0 : 1;
+  if (cudaGetLastError() != cudaSuccess) return 1;
+  return thrust::host_vector<int>(potentials[0]) == run_on_cpu(on_cpu, halfway, 100, 200) ? 0 : 1;
 }

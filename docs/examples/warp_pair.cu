@@ -1,7 +1,6 @@
 // One warp filters and another sums, with a ring in shared memory between them.
+#include <thrust/device_vector.h>
 #include <warpring/warpring.h>
-
-#include "tools/support/gpu.cuh"
 
 namespace {
 
@@ -31,12 +30,12 @@ __global__ void filter_and_sum(unsigned* sum) {
 }  // namespace
 
 int main() {
-  const warpring::support::stream stream;
-  const warpring::support::device_array<unsigned> sum{stream, 1};
-  filter_and_sum<<<1, 64, 0, stream>>>(sum.data());
-  WARPRING_CUDA(cudaGetLastError());
+  cudaStream_t stream = cudaStreamPerThread;
+  thrust::device_vector<unsigned> sum(1);
+  filter_and_sum<<<1, 64, 0, stream>>>(sum.data().get());
+  if (cudaGetLastError() != cudaSuccess) return 1;
 
   unsigned expected = 0;
   for (unsigned n = 0; n < numbers; ++n) expected += passes(n) ? n : 0;
-  return sum.read().front() == expected ? 0 : 1;
+  return sum[0] == expected ? 0 : 1;
 }

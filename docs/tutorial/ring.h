@@ -29,7 +29,7 @@ class ring {
   enum side : std::uint8_t { pushes, pops };
 
   struct slot {
-    word turn;  ///< Twice the lap for its push, and one more for its pop.
+    word turn;  ///< Twice the cycle for its push, and one more for its pop.
     T item;
   };
 

@@ -1,6 +1,7 @@
 LAYERS = [
     "core",
     "atomic",
+    "detail/scq",
     "pool",
     "queue",
     "bank",

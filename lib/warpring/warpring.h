@@ -13,6 +13,7 @@
 #include <warpring/pool/bump_pool.h>
 #include <warpring/pool/free_list.h>
 #include <warpring/pool/index_pool.h>
+#include <warpring/queue/append_buffer.h>
 #include <warpring/queue/counted_ring.h>
 #include <warpring/queue/cycle_ring.h>
 #include <warpring/queue/linked_queue.h>

@@ -3,10 +3,13 @@ load("//tools/cuda:defs.bzl", "cuda_library")
 
 package(default_visibility = ["//stress:__subpackages__"])
 
-# The stress suites of the building blocks: counters, marked pointers, pools, packed_bank, channels and runs until done.
+# The stress suites of the building blocks: counters, marked pointers, pools, packed_bank, append_buffer,
+# channels, runs until done, and an owner's load and drain.
 batched_library(
     name = "blocks",
     srcs = [
+        "append_suite.cc",
+        "array_suite.cc",
         "bank_suite.cc",
         "bump_suite.cc",
         "counter_suite.cc",
@@ -15,17 +18,24 @@ batched_library(
         "suite.cc",
         "until_done_suite.cc",
     ],
-    hdrs = glob(["*.h"]),
-    deps = ["//stress/run:worker"],
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["simulated_suite.h"],
+    ),
+    deps = [
+        "//stress/worker",
+        "//tools/support:variants",
+    ],
 )
 
 [
     cc_library(
         name = "on_" + executor,
         srcs = ["on_{}.cc".format(executor)],
+        hdrs = ["simulated_suite.h"] if executor == "sim" else [],
         deps = [
             ":blocks",
-            "//stress/run:{}_executor".format(executor),
+            "//stress/executors:" + executor,
         ],
         alwayslink = True,
     )
@@ -42,7 +52,7 @@ batched(
     tags = ["cuda"],
     deps = [
         ":blocks",
-        "//stress/run:gpu_executor",
+        "//stress/executors:gpu",
     ],
     alwayslink = True,
 )

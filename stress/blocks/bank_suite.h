@@ -4,7 +4,7 @@
 #include <warpring/bank/packed_bank.h>
 
 #include "stress/blocks/suite.h"
-#include "stress/run/item.h"
+#include "stress/worker/item.h"
 
 namespace warpring::stress {
 

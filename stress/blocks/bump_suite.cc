@@ -30,7 +30,8 @@ trial bump_suite::run(std::uint64_t number, extent size, const launcher& launch)
   }
   if (result.refused != 0) result.reached |= at_empty;
 
-  const auto pool = pool_over<native_machine>(shared.span().data(), setup.capacity);
+  auto pool = pool_over<native_machine>(shared.span().data(), setup.capacity);
+  detail::access::checks(pool).mark_initialized();
   std::size_t first = used;
   if (used > setup.capacity || pool.used() != used) {
     result.failure = "used() is " + std::to_string(pool.used()) + ", and the ranges end at " + std::to_string(used);

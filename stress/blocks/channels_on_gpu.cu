@@ -4,7 +4,7 @@
 #include <warpring/queue/channels.cuh>
 
 #include "stress/blocks/suite.h"
-#include "stress/run/gpu_executor.cuh"
+#include "stress/executors/gpu_executor.cuh"
 
 namespace warpring::stress {
 namespace {
@@ -71,7 +71,8 @@ class channel_run {
   trial run() {
     Channel channel{stream_, capacity_};
     const detail::buffer pinned{stream_, total_ * sizeof(std::uint32_t),
-                                detail::erase_resource(detail::recycled_pinned_resource{})};
+                                detail::erase_resource(detail::recycled_pinned_resource{
+                                    detail::recycled_pinned_resource::unused::in_stream_order})};
     const std::span luggage{reinterpret_cast<std::uint32_t*>(pinned.data()), total_};
     std::ranges::fill(luggage, 0);
     const support::device_array<record> notes{stream_, total_};

@@ -1,7 +1,7 @@
 // The building blocks on the GPU.
 #include "stress/blocks/suites.h"
-#include "stress/run/gpu_executor.cuh"
-#include "stress/run/stalling_machine.h"
+#include "stress/executors/gpu_executor.cuh"
+#include "stress/worker/stalling_machine.h"
 
 namespace warpring::stress {
 namespace {

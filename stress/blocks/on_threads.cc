@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "stress/blocks/suites.h"
-#include "stress/run/stalling_machine.h"
-#include "stress/run/threads_executor.h"
+#include "stress/executors/threads_executor.h"
+#include "stress/worker/stalling_machine.h"
 
 namespace warpring::stress {
 namespace {

@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-#include "stress/run/trial.h"
+#include "stress/trial/trial.h"
 
 namespace warpring::stress {
 

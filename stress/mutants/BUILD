@@ -7,19 +7,20 @@ cc_library(
     name = "hunt",
     srcs = ["mutant.cc"],
     hdrs = ["mutant.h"],
-    deps = ["//stress/run"],
+    deps = ["//stress/campaign"],
 )
 
 cc_library(
     name = "faulty_ring",
     hdrs = ["faulty_ring.h"],
-    deps = ["//stress/run:worker"],
+    deps = ["//stress/worker"],
 )
 
 batched_library(
     name = "on_host",
     srcs = [
         "faulty_on_host.cc",
+        "hasty_loads.cc",
         "hasty_nodes.cc",
         "hasty_tickets.cc",
         "homebound.cc",
@@ -30,9 +31,9 @@ batched_library(
         ":faulty_ring",
         ":hunt",
         "//stress/blocks:on_sim",
-        "//stress/run:on_sim",
-        "//stress/run:sim_executor",
-        "//stress/run:threads_executor",
+        "//stress/executors:sim",
+        "//stress/executors:threads",
+        "//stress/queues:on_sim",
     ],
     alwayslink = True,
 )
@@ -44,7 +45,7 @@ cuda_library(
     deps = [
         ":faulty_ring",
         ":hunt",
-        "//stress/run:gpu_executor",
+        "//stress/executors:gpu",
     ],
     alwayslink = True,
 )

@@ -1,8 +1,8 @@
 // faulty_ring's bugs on the GPU.
+#include "stress/executors/gpu_executor.cuh"
 #include "stress/mutants/faulty_ring.h"
 #include "stress/mutants/mutant.h"
-#include "stress/run/gpu_executor.cuh"
-#include "stress/run/stalling_machine.h"
+#include "stress/worker/stalling_machine.h"
 
 namespace warpring::stress {
 namespace {

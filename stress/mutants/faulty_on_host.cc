@@ -1,8 +1,8 @@
 // faulty_ring's bugs in the simulator, and on host threads those that need neither a warp nor a rare stall.
+#include "stress/executors/sim_executor.h"
+#include "stress/executors/threads_executor.h"
 #include "stress/mutants/faulty_ring.h"
 #include "stress/mutants/mutant.h"
-#include "stress/run/sim_executor.h"
-#include "stress/run/threads_executor.h"
 
 namespace warpring::stress {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "stress/run/item.h"
+#include "stress/worker/item.h"
 
 namespace warpring::stress {
 
@@ -109,8 +109,9 @@ class faulty_ring {
     if (tail.sealed()) return status::skipped;
     if (Host::planted() == fault::lost && unlucky(item)) return status::ok;
     // A slot that its last consumer has yet to leave is taken for a full ring.
-    const auto last_user = detail::ticket::numbered(tail.number() - ring().slots().count());
-    return Host::planted() == fault::false_full && !ring().slots().vacated(last_user) ? status::full : status::skipped;
+    const auto last_user = detail::ticket::numbered(tail.number() - ring().slot_array().count());
+    return Host::planted() == fault::false_full && !ring().slot_array().vacated(last_user) ? status::full
+                                                                                           : status::skipped;
   }
 
   WARPRING_HOST_DEVICE status intercept(detail::popping side, value_type& out) const {
@@ -118,8 +119,8 @@ class faulty_ring {
       // A slot that its producer has yet to fill is taken for an empty ring. A sealed ticket only looks.
       const detail::ticket head = ring().counters().peek(side);
       value_type oldest{};
-      const bool unfilled = !ring().slots().try_use(side, detail::ticket{head.word | 1}, oldest);
-      return unfilled && !head.sealed() && ring().counters().take(side, 0).word == head.word ? status::empty
+      const bool unfilled = !ring().slot_array().try_use(side, detail::ticket{head.word | 1}, oldest);
+      return unfilled && !head.sealed() && ring().counters().draw(side, 0).word == head.word ? status::empty
                                                                                              : status::skipped;
     }
     const std::uint64_t stashed = stash().load(detail::relaxed) != 0 ? stash().exchange(0, both) : 0;
@@ -133,7 +134,7 @@ class faulty_ring {
     const bool swaps = Host::planted() == fault::swapped;
     if (!swaps && Host::planted() != fault::duplicated) return;
     const std::uint64_t kept = std::uint64_t{1} << 32 | popped.words[0];
-    if (swaps && ring().transfer(detail::popping{}, solo_group{}, &popped, true).count == 0) return;
+    if (swaps && ring().try_pop(solo_group{}, &popped, true) != status::ok) return;
     stash().exchange(kept, both);
   }
 

@@ -1,8 +1,8 @@
 // linked_queue with its nodes freed in haste.
 #include <warpring/queue/linked_queue.h>
 
+#include "stress/executors/sim_executor.h"
 #include "stress/mutants/mutant.h"
-#include "stress/run/sim_executor.h"
 
 namespace warpring::stress {
 namespace {
@@ -31,7 +31,7 @@ struct frees_first : sound_queue {
 
   template <class Side, class Group, class Item, class Count>
   bulk_result transfer(Side side, const Group& group, Item* items, Count count) const {
-    const bulk_result result = sound_queue::transfer(side, group, items, count);
+    const bulk_result result = detail::transfer<sound_queue>(*this, side, group, items, count);
     if constexpr (!Side::pushes) {
       if (result.count != 0) detail::from_bits(sim::machine::read(*late_reader::noted()), items[result.count - 1]);
     }

@@ -1,8 +1,8 @@
 // ticket_ring with its waiting calls redeemed in haste.
 #include <warpring/queue/ticket_ring.h>
 
+#include "stress/executors/sim_executor.h"
 #include "stress/mutants/mutant.h"
-#include "stress/run/sim_executor.h"
 
 namespace warpring::stress {
 namespace {
@@ -20,7 +20,7 @@ struct publishes_first : sound_ring {
     if (!sound_ring::redeem(side, mine, payload{})) return false;
     sim::machine::pause(0);
     auto* cells = reinterpret_cast<payload*>(storage() + state_bytes(capacity()));
-    sim::machine::write(cells[mine.number() % slots().count()], item);
+    sim::machine::write(cells[mine.number() % slot_array().count()], item);
     return true;
   }
 };

@@ -1,8 +1,8 @@
 // work_queue without its stealing.
 #include <warpring/queue/work_queue.h>
 
+#include "stress/executors/sim_executor.h"
 #include "stress/mutants/mutant.h"
-#include "stress/run/sim_executor.h"
 
 namespace warpring::stress {
 namespace {
@@ -17,7 +17,7 @@ struct homebound : roaming {
   template <class Side, class Group, class Item, class Count>
   bulk_result transfer(Side side, const Group& group, Item* items, Count count) const {
     if (Side::pushes || capacity() != 2) return roaming::transfer(side, group, items, count);
-    return one_shard{storage(), 1}.transfer(side, group, items, count);
+    return detail::transfer(one_shard{storage(), 1}, side, group, items, count);
   }
 };
 

@@ -11,7 +11,7 @@
 #include <ostream>
 #include <system_error>
 
-#include "stress/run/table.h"
+#include "stress/support/table.h"
 
 namespace warpring::stress {
 namespace {
@@ -38,10 +38,11 @@ struct hunt_result {
 
 void hunt_here(const campaign& plan, const subject& who, hunt_result& result) {
   if (const auto obstacle = who.obstacle()) return result.end(fate::unavailable, *obstacle);
-  const run_options options{.patience = std::min(plan.options.patience, std::chrono::milliseconds{2'000}),
-                            .shrinks = false};
-  const auto end = std::chrono::steady_clock::now() + plan.duration;
-  for (std::uint64_t run = 0; plan.runs ? run < *plan.runs : std::chrono::steady_clock::now() < end; ++run) {
+  run_options options = plan.options_for(plan.duration);
+  options.patience = std::min(options.patience, std::chrono::milliseconds{2'000});
+  options.shrinks = false;
+  const auto in_time = [&] { return std::chrono::steady_clock::now() < options.deadline; };
+  for (std::uint64_t run = 0; plan.runs ? run < *plan.runs : in_time(); ++run) {
     result.scenario = plan.scenario_of(run);
     const trial made = who.run(result.scenario, options);
     result.operations += made.successful + made.refused;

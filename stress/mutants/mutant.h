@@ -3,7 +3,7 @@
 
 #include <iosfwd>
 
-#include "stress/run/campaign.h"
+#include "stress/campaign/campaign.h"
 
 namespace warpring::stress {
 

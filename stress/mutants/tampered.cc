@@ -1,11 +1,13 @@
 // Bugs planted in the library's own variants, by changing their accesses on the way through the seam.
+#include <warpring/queue/detail/run/board.h>
+
 #include <algorithm>
 #include <set>
 #include <stdexcept>
 #include <string_view>
 
+#include "stress/executors/sim_runs.h"
 #include "stress/mutants/mutant.h"
-#include "stress/run/sim_runs.h"
 
 namespace warpring::stress {
 namespace {
@@ -46,10 +48,10 @@ std::set<std::string> lines_that(bool access::* orders, const simulated_variant&
 /// Every acquire and every release, one at a time, in the first variant that has it.
 void weaken_each(std::vector<subject>& all) {
   std::vector<simulated_variant> variants = simulated_variants();
-  std::erase_if(variants, [](const simulated_variant& each) {
-    return each.name == "packed_bank";
-  });  // Its lines are packed_ring's.
-  std::ranges::sort(variants, {}, &simulated_variant::name);
+  // These two run other variants' lines, and check less of what those promise. So they come last.
+  const auto borrows = [](const std::string& name) { return name == "packed_bank" || name == "array_calls"; };
+  std::ranges::sort(variants, {},
+                    [&](const simulated_variant& each) { return std::pair{borrows(each.name), each.name}; });
   for (const auto& [kind, orders] :
        {std::pair{"no_acquire@", &access::acquires}, std::pair{"no_release@", &access::releases}}) {
     std::set<std::string> done;
@@ -106,10 +108,32 @@ void weaken_each(std::vector<subject>& all) {
     if (made.what == verb::strong_cas) made.compared_bits = 0;
   }));
 
-  // Only the queue's items count as outstanding, and not those that a worker holds.
+  // A push whose own stripe is exhausted takes all others to be.
+  all.push_back(tampered("full_at_first_stripe", library_variant("append_buffer"), [](access& made) {
+    if (made.what == verb::bit_or) made.operand = ~std::uint64_t{0};
+  }));
+
+  all.push_back(tampered("one_place_for_a_group", library_variant("append_buffer"), [](access& made) {
+    if (made.what == verb::add && made.operand >> 32 == 0) made.operand = std::min<std::uint64_t>(made.operand, 1);
+  }));
+
+  // A block resets the counters while another has yet to read them.
+  all.push_back(tampered("sealed_too_soon", library_variant("append_buffer"), [](access& made) {
+    if (made.what == verb::add && made.operand == std::uint64_t{1} << 48) made.operand *= 2;
+  }));
+
+  // The worker that begins a sweep does not count as busy, so for a moment the census shows no work.
   all.push_back(tampered("termination_declared_early", library_variant("until_done"), [](access& made) {
-    if (made.what != verb::add || !sim::to_string(made.where).starts_with("work_context.h")) return;
-    made.operand = static_cast<std::uint64_t>(std::int64_t{static_cast<std::int32_t>(made.operand)});
+    if (made.what == verb::strong_cas) made.operand = detail::census::open;
+  }));
+
+  all.push_back(tampered("deferred_items_forgotten", library_variant("until_done"), [](access& made) {
+    if (made.what == verb::bit_or && made.operand == detail::census::has_deferred) made.operand = 0;
+  }));
+
+  // A worker keeps no note of the priorities that it defers, so the next sweep runs them all.
+  all.push_back(tampered("horizon_too_far", library_variant("until_done"), [](access& made) {
+    if (made.what == verb::maximum && made.scope == sim::reach::block) made.operand = 0;
   }));
 
   simulated_variant boaster = counted;

@@ -1,8 +1,8 @@
 // packed_ring without its helping.
 #include <warpring/queue/packed_ring.h>
 
+#include "stress/executors/sim_executor.h"
 #include "stress/mutants/mutant.h"
-#include "stress/run/sim_executor.h"
 
 namespace warpring::stress {
 namespace {
@@ -16,7 +16,7 @@ struct unhelpful : helpful {
   template <class Side, class Group, class Item, class Count>
   bulk_result transfer(Side side, const Group& group, Item* items, Count count) const {
     while (Side::pushes && tail_is_claimed()) sim::machine::pause(0);
-    return helpful::transfer(side, group, items, count);
+    return detail::transfer<helpful>(*this, side, group, items, count);
   }
 
   [[nodiscard]] bool tail_is_claimed() const {

@@ -13,9 +13,9 @@ package(default_visibility = ["//visibility:public"])
     )
     for program, deps in {
         "bench": ["//bench:main"],
-        "gpu": ["//stress/run:gpu_executor"],
+        "gpu": ["//stress/executors:gpu"],
         "main": ["//stress:main"],
-        "sim": ["//stress/run:sim_executor"],
-        "threads": ["//stress/run:threads_executor"],
+        "sim": ["//stress/executors:sim"],
+        "threads": ["//stress/executors:threads"],
     }.items()
 ]

@@ -6,9 +6,9 @@ load("//tools/cuda:defs.bzl", "cuda_binary", "cuda_library")
 # What each program does with `own<T, Machine>`, the queue as a ref.
 _ENROL = {
     "bench": ("bench/pairs.cuh", 'bench::add_pairs<own<bench::payload<4>>>("pairs/{name}/thread", {slow} ? 64 : 1)'),
-    "gpu": ("stress/run/gpu_executor.cuh", 'enrol(gpu_subject<own<item<4>>, own<item<12>>>("{name}", {slow} ? 64 : 1))'),
-    "sim": ("stress/run/sim_executor.h", 'enrol(simulate<own<item<4>, sim::machine>, own<item<12>, sim::machine>>("{name}"))'),
-    "threads": ("stress/run/threads_executor.h", 'enrol(threads_subject<own<item<4>>, own<item<64>>>("{name}"))'),
+    "gpu": ("stress/executors/gpu_executor.cuh", 'enrol(gpu_subject<own<item<4>>, own<item<12>>>("{name}", {slow} ? 64 : 1))'),
+    "sim": ("stress/executors/sim_executor.h", 'enrol(simulate<own<item<4>, sim::machine>, own<item<12>, sim::machine>>("{name}"))'),
+    "threads": ("stress/executors/threads_executor.h", 'enrol(threads_subject<own<item<4>>, own<item<64>>>("{name}"))'),
 }
 
 _SOURCE = """\

@@ -25,7 +25,7 @@ batched_library(
     ],
     deps = [
         "//:warpring",
-        "//stress/run:random",
+        "//stress/support",
         "@warpring_boost//:context",
     ],
 )

@@ -149,7 +149,10 @@ std::optional<race> memory_model::plain(lane_id lane, const access& made) {
     const bool conflicts = made.what == verb::write || each.who.what == verb::write;
     if (conflicts && !knows(lane, each.who.lane, each.step)) return each.who;
   }
-  if (made.what == verb::write) earlier.clear();
+  // What is ordered after this access is ordered after those that it replaces, so a loop does not pile them up.
+  std::erase_if(earlier, [&](const plain_access& each) {
+    return made.what == verb::write || (each.who.lane == lane && each.who.what != verb::write);
+  });
   earlier.push_back({{lane, made.what, made.where}, step});
   return std::nullopt;
 }

@@ -6,8 +6,8 @@
 #include <tuple>
 #include <vector>
 
-#include "stress/run/random.h"
 #include "stress/sim/access.h"
+#include "stress/support/random.h"
 
 namespace warpring::sim {
 

@@ -1,5 +1,6 @@
 #include "stress/sim/trace.h"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <iomanip>
@@ -7,6 +8,9 @@
 
 namespace warpring::sim {
 namespace {
+
+constexpr std::size_t head_lines = 200;
+constexpr std::size_t tail_lines = 60;
 
 std::string hex(std::uint64_t value) {
   std::ostringstream text;
@@ -18,6 +22,30 @@ const char* order_of(const access& made) {
   if (made.sequential) return " seq_cst";
   if (made.acquires) return made.releases ? " acq_rel" : " acquire";
   return made.releases ? " release" : "";
+}
+
+std::string describe(const access& made, const reply& got, const std::string& place) {
+  std::string text = std::string{to_string(made.what)} + order_of(made);
+  if (made.scope != reach::device) text += made.scope == reach::block ? " (block)" : " (thread)";
+  if (made.what != verb::fence) text += ' ' + place;
+
+  if (made.what == verb::load || made.what == verb::read) {
+    text += " -> " + hex(got.value);
+  } else if (made.what == verb::store || made.what == verb::write) {
+    text += " = " + hex(made.operand);
+  } else if (made.what == verb::weak_cas || made.what == verb::strong_cas) {
+    text +=
+        ", " + hex(made.expected) + " to " + hex(made.operand) + " -> " + hex(got.value) + (got.wrote ? "" : ", fails");
+  } else if (made.what != verb::fence) {
+    text += ", " + hex(made.operand) + " -> " + hex(got.value);
+  }
+  return got.stale ? text + " (stale)" : text;
+}
+
+std::string in_columns(lane_id lane, const site& where, const std::string& text) {
+  std::ostringstream line;
+  line << "lane " << std::left << std::setw(3) << lane << std::setw(24) << to_string(where) << ' ' << text;
+  return line.str();
 }
 
 }  // namespace
@@ -47,42 +75,33 @@ void trace::begin_launch(std::uint32_t number, std::vector<region> regions) {
 }
 
 void trace::add(lane_id lane, const access& made, const reply& got) {
-  std::string text = std::string{to_string(made.what)} + order_of(made);
-  if (made.scope != reach::device) text += made.scope == reach::block ? " (block)" : " (thread)";
-  if (made.what != verb::fence) text += ' ' + place_of(made.address);
-
-  if (made.what == verb::load || made.what == verb::read) {
-    text += " -> " + hex(got.value);
-  } else if (made.what == verb::store || made.what == verb::write) {
-    text += " = " + hex(made.operand);
-  } else if (made.what == verb::weak_cas || made.what == verb::strong_cas) {
-    text +=
-        ", " + hex(made.expected) + " to " + hex(made.operand) + " -> " + hex(got.value) + (got.wrote ? "" : ", fails");
-  } else if (made.what != verb::fence) {
-    text += ", " + hex(made.operand) + " -> " + hex(got.value);
-  }
-  add(lane, made.where, got.stale ? text + " (stale)" : text);
+  keep([lane, made, got, place = place_of(made.address)] {
+    return in_columns(lane, made.where, describe(made, got, place));
+  });
 }
 
 void trace::add(lane_id lane, const site& where, const std::string& text) {
-  std::ostringstream line;
-  line << "lane " << std::left << std::setw(3) << lane << std::setw(24) << to_string(where) << ' ' << text;
-  lines_.push_back(line.str());
+  keep([lane, where, text] { return in_columns(lane, where, text); });
 }
 
-void trace::remark(const std::string& text) { lines_.push_back("-- " + text); }
+void trace::remark(const std::string& text) {
+  keep([text] { return "-- " + text; });
+}
+
+void trace::keep(line next) {
+  if (++lines_ <= head_lines) return head_.push_back(std::move(next));
+  if (tail_.size() == tail_lines) tail_.pop_front();
+  tail_.push_back(std::move(next));
+}
 
 std::string trace::text() const {
-  constexpr std::size_t head = 200;
-  constexpr std::size_t tail = 60;
   std::ostringstream out;
-  for (std::size_t i = 0; i < lines_.size(); ++i) {
-    if (i == head && lines_.size() > head + tail) {
-      out << "        ...\n";
-      i = lines_.size() - tail;
-    }
-    out << std::setw(7) << i + 1 << ' ' << lines_[i] << '\n';
-  }
+  std::size_t number = 0;
+  const auto show = [&](const line& each) { out << std::setw(7) << ++number << ' ' << each() << '\n'; };
+  std::ranges::for_each(head_, show);
+  if (number + tail_.size() < lines_) out << "        ...\n";
+  number = lines_ - tail_.size();
+  std::ranges::for_each(tail_, show);
   return out.str();
 }
 

@@ -1,6 +1,8 @@
 // A run, step by step, for people.
 #pragma once
 
+#include <deque>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -29,10 +31,16 @@ class trace {
   [[nodiscard]] std::string text() const;
 
  private:
+  /// A line is put into words only if it is shown: a livelock has a million, and few of them are.
+  using line = std::function<std::string()>;
+
+  void keep(line next);
   [[nodiscard]] std::string place_of(const void* address) const;
 
   std::vector<region> regions_;
-  std::vector<std::string> lines_;
+  std::vector<line> head_;
+  std::deque<line> tail_;
+  std::size_t lines_ = 0;
 };
 
 }  // namespace warpring::sim

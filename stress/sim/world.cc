@@ -33,6 +33,7 @@ std::string launch(schedule& run, std::uint32_t blocks, lane_id block_lanes, con
   std::string failure = simulated.run();
   launching = nullptr;
   ++run.launches;
+  run.steps += simulated.steps_;
   return failure;
 }
 

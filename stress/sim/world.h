@@ -32,6 +32,7 @@ struct schedule {
   trace* log = nullptr;
 
   std::uint32_t launches = 0;
+  std::uint64_t steps = 0;
   std::set<std::uint32_t> frozen;
   std::uint64_t fingerprint = 0;  ///< Of every step so far, with its lane and its value.
 };

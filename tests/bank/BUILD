@@ -4,7 +4,7 @@ cc_library(
     name = "scripts",
     testonly = True,
     hdrs = glob(["*.h"]),
-    deps = ["//stress/run:random"],
+    deps = ["//stress/support"],
 )
 
 host_test(

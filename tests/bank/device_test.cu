@@ -1,5 +1,6 @@
 // Banks, rotating rings and staging on the GPU.
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_adapters.hpp>
 
 #include "tests/bank/rotations.h"
 #include "tests/bank/script.h"
@@ -94,12 +95,12 @@ __global__ void age_in_blocks(unsigned char* bytes) {
 }  // namespace
 
 GPU_TEST("every layout behaves as a deque, also across copies and a realign") {
-  const bank_shape shape{130, GENERATE(1U, 8U, 37U, 400U)};
+  const bank_shape shape{130, GENERATE(take(in_slow_motion() ? 3 : 4, values({1U, 8U, 37U, 400U})))};
   std::apply([&](auto... each) { (check_against_deque<decltype(each)>(*this, shape), ...); }, settings{});
 }
 
 GPU_TEST("a bank holds more than 2^32 items") {
-  const unsigned rings = under_sanitizer() ? 1 << 12 : 1 << 22;
+  const unsigned rings = in_slow_motion() ? 1 << 12 : 1 << 22;
   const ring_bank<unsigned char> bank{stream, rings, 1030};
   const auto wrong = array<unsigned>(1);
   launch({rings / 256, 256}, push_own_number, bank.ref());

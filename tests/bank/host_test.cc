@@ -5,6 +5,7 @@
 #include "tests/bank/rotations.h"
 #include "tests/bank/script.h"
 #include "tests/support/matchers.h"
+#include "tests/support/payloads.h"
 
 using namespace warpring;
 using namespace warpring::testing;
@@ -131,4 +132,20 @@ TEST_CASE("so does a shared_ring") {
 
 TEST_CASE("the host refuses a register_ring of several lanes") {
   CHECK_REFUSED((register_ring<int, 8, 2>{}.get(0)), argument_error, "lane count 2");
+}
+
+TEMPLATE_TEST_CASE_SIG("a ring's calls leave alone what lies in the item's tail padding", "",
+                       ((std::size_t Lengths), Lengths), 1, 40) {
+  using item = ray<Lengths>;
+  const ring_bank<item, cached_front<slot_major>> bank{host, 1, 2};
+  auto ring = bank.ref()[0];
+  for (const int pixel : {0, 1, 2}) ring.push_overwrite(item{.pixel = pixel});
+  ring.realign();
+  std::array<traced_ray<Lengths>, 4> seen;
+  CHECK(ring.front(seen[0]) == status::ok);
+  CHECK(ring.back(seen[1]) == status::ok);
+  CHECK(ring.push_overwrite(item{}, seen[2]) == status::overwrote);
+  CHECK(ring.try_pop(seen[3]) == status::ok);
+  CHECK(std::array{seen[0].pixel, seen[1].pixel, seen[2].pixel, seen[3].pixel} == std::array{1, 2, 1, 2});
+  for (const auto& each : seen) CHECK(each.bounces == 7);
 }

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include "stress/run/random.h"
+#include "stress/support/random.h"
 
 namespace warpring::testing {
 

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "stress/run/random.h"
+#include "stress/support/random.h"
 
 namespace warpring::testing {
 

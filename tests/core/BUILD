@@ -3,7 +3,6 @@ load("//tools:testing.bzl", "gpu_test", "host_test", "machine_code_test")
 host_test(
     name = "host_test",
     srcs = ["host_test.cc"],
-    tags = ["one-thread"],
     deps = ["//tests/support:matchers"],
 )
 
@@ -14,12 +13,18 @@ gpu_test(
         "host_compiled.cc",
         "host_compiled.h",
         "owner_test.cu",
+        "streams_test.cu",
     ],
 )
 
 gpu_test(
     name = "refusal_test",
     srcs = ["refusal_test.cu"],
+)
+
+gpu_test(
+    name = "context_test",
+    srcs = ["context_test.cu"],
 )
 
 machine_code_test(

@@ -1,6 +1,7 @@
-// The owner and time limits, without a GPU.
+// The owner, payloads, kept streams and time limits, without a GPU.
 #include <warpring/warpring.h>
 
+#include <future>
 #include <limits>
 #include <memory_resource>
 
@@ -29,7 +30,51 @@ class counting_resource final : public std::pmr::memory_resource {
   }
 };
 
+struct counts_copies {
+  counts_copies() = default;
+  counts_copies(const counts_copies& other) : copies{other.copies + 1} {}
+  int copies;
+};
+
+struct vouched_for {
+  vouched_for() = default;
+  vouched_for(const vouched_for& other) : value{other.value} {}  // NOLINT(modernize-use-equals-default)
+  int value;
+};
+
+struct alignas(4096) mostly_padding {
+  int value = 0;
+};
+
+template <class Member>
+struct holder {
+  int before;
+  Member members[2];
+  char after;
+};
+
 }  // namespace
+
+template <>
+inline constexpr bool warpring::is_bitwise_copyable<vouched_for> = true;
+
+static_assert(detail::assigned_bytes<mostly_padding> == sizeof(int));
+static_assert(is_bitwise_copyable<holder<holder<vouched_for>>>);
+static_assert(!is_bitwise_copyable<counts_copies>);
+static_assert(!is_bitwise_copyable<holder<counts_copies>>);
+static_assert(!is_bitwise_copyable<holder<std::string>>);
+
+TEST_CASE("a thread's own stream is the legacy stream to all others, also after that thread has ended") {
+  const auto numbered = [](std::uintptr_t number) { return reinterpret_cast<stream_t>(number); };
+  const auto in_a_new_thread = [](auto work) { return std::async(std::launch::async, work).get(); };
+  for (stream_t own : {numbered(0), numbered(detail::kept_stream::per_thread)}) {
+    CHECK(detail::kept_stream{own}.handle() == own);
+    const auto kept = in_a_new_thread([&] { return detail::kept_stream{own}; });
+    CHECK(in_a_new_thread([&] { return kept.handle(); }) == numbered(detail::kept_stream::legacy));
+  }
+  const detail::kept_stream created{numbered(4096)};
+  CHECK(in_a_new_thread([&] { return created.handle(); }) == numbered(4096));
+}
 
 TEST_CASE("an owner moves without moving its items, and frees its memory once") {
   counting_resource resource;

@@ -44,7 +44,8 @@ TEST_CASE_METHOD(
   std::vector<status> results;
   const std::string printed = standard_output_of([&] {
     support::launch(nullptr, {1, 1}, lay_out, channel.ref(), storage, 32);
-    results = {channel.pop(item), channel.pop(item)};
+    results = {channel.pop(item), status::timeout};
+    while (results.back() == status::timeout) results.back() = channel.pop_for(item, std::chrono::seconds{0});
     static_cast<void>(cudaDeviceSynchronize());
   });
   CHECK(results == std::vector{status::ok, status::kernel_faulted});

@@ -11,7 +11,7 @@ host_test(
     name = "bids_test",
     srcs = ["bids_test.cc"],
     tags = ["one-thread"],
-    deps = ["//stress/run:sim_executor"],
+    deps = ["//stress/executors:sim"],
 )
 
 gpu_test(

@@ -1,7 +1,7 @@
 // A crowd of consumers at the ring beneath index_pool and cycle_ring, in the simulator.
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
-#include <warpring/pool/detail/cycle_core.h>
+#include <warpring/detail/scq/scq_ring.h>
 
 #include <vector>
 
@@ -18,21 +18,23 @@ struct full_size_machine : sim::machine {
 
 /// Holds items 0 to `items` - 1, and was found empty before they came.
 class polled_ring {
-  using core = detail::cycle_core<int, cuda::thread_scope_device, full_size_machine>;
+  using core = detail::scq_ring<int, cuda::thread_scope_device, full_size_machine>;
 
  public:
   explicit polled_ring(int items) {
-    REQUIRE_FALSE(take());
-    for (int item = 0; item < items; ++item) ring_.put(solo_group{}, {0, 1}, ring_.put_positions(1), &item, true);
+    REQUIRE_FALSE(dequeue());
+    for (int item = 0; item < items; ++item) ring_.enqueue(solo_group{}, {0, 1}, ring_.draw_from_tail(1), &item, true);
   }
 
-  [[nodiscard]] bool take() const {
+  [[nodiscard]] bool dequeue() const {
     int out = 0;
-    return !ring_.take(solo_group{}, &out, true).unserved;
+    return !ring_.dequeue(solo_group{}, &out, true).unserved;
   }
 
-  /// The greater of head and tail.
-  [[nodiscard]] std::uint64_t positions_used() const { return ring_.put_positions(0, true); }
+  /// The head is the ring's second hot word.
+  [[nodiscard]] std::uint64_t positions_drawn() const {
+    return words_.at(detail::hot_word_stride<cuda::thread_scope_device> / sizeof(std::uint64_t));
+  }
 
  private:
   static constexpr std::uint32_t capacity = 4;
@@ -50,7 +52,7 @@ TEST_CASE("a bid wins however far the count has fallen behind") {
   CHECK(count == head + 1);
 }
 
-TEST_CASE("a crowd that sees a few items arrive takes no position beyond them") {
+TEST_CASE("a crowd that sees a few items arrive draws no position beyond them") {
   const int items = GENERATE(1, 3);
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     CAPTURE(items, seed);
@@ -58,8 +60,8 @@ TEST_CASE("a crowd that sees a few items arrive takes no position beyond them") 
     int taken = 0;
     sim::random_scheduler decides{seed};
     sim::schedule turns{decides};
-    REQUIRE(sim::launch(turns, 16, 1, [&](sim::lane_id) { taken += ring.take() ? 1 : 0; }).empty());
+    REQUIRE(sim::launch(turns, 16, 1, [&](sim::lane_id) { taken += ring.dequeue() ? 1 : 0; }).empty());
     CHECK(taken == items);
-    CHECK(ring.positions_used() == static_cast<std::uint64_t>(items));
+    CHECK(ring.positions_drawn() == static_cast<std::uint64_t>(items));
   }
 }

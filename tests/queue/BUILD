@@ -11,9 +11,21 @@ host_test(
 
 gpu_test(
     name = "device_test",
-    srcs = glob([
-        "*.cu",
-        "*.cuh",
-    ]),
+    srcs = glob(
+        [
+            "*.cu",
+            "*.cuh",
+        ],
+        exclude = ["payloads_test.cu"],
+    ),
+    deps = ["//tools/support:variants"],
+)
+
+gpu_test(
+    name = "payloads_test",
+    srcs = [
+        "every_variant.cuh",
+        "payloads_test.cu",
+    ],
     deps = ["//tools/support:variants"],
 )

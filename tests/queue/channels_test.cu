@@ -29,9 +29,18 @@ __global__ void take_then_close(to_device_channel_ref<int> channel, reply* repli
 
 __global__ void launched_late(int* mark) { *mark = 1; }
 
-/// compute-sanitizer makes a launch wait for its kernel, which then cannot wait for the host.
-void needs_running_kernel() {
-  if (under_sanitizer()) SKIP("a kernel must run beside the host");
+/// Every thread sends its number until it is refused, and counts how often it was not.
+__global__ void send_until_refused(to_host_channel_ref<int> channel, int* sent) {
+  while (channel.push(thread_index()) == status::ok) ++sent[thread_index()];
+}
+
+__global__ void try_to_send(to_host_channel_ref<int> channel, reply* replies) {
+  replies[thread_index()].result = channel.try_push(0);
+}
+
+__global__ void try_to_receive(to_device_channel_ref<int> channel, reply* replies) {
+  reply& mine = replies[thread_index()];
+  mine.result = channel.try_pop(mine.item);
 }
 
 }  // namespace
@@ -56,7 +65,7 @@ GPU_TEST("a channel to the device holds exactly its capacity, and a kernel that 
   stream.wait();
   CHECK(channel.push_n(numbers(5).data(), 5) == bulk_result{3, status::kernel_ended});
   CHECK(channel.try_push(9) == status::full);
-  CHECK(channel.push_for(9, 0s) == status::timeout);
+  CHECK(channel.push_for(9, 0s) == status::kernel_ended);
   launch({1, 1}, take_then_close, channel.ref(), replies.data());
   CHECK(items_of(replies.read()) == numbers(3));
   CHECK(replies.read().back().result == status::closed);
@@ -108,6 +117,89 @@ GPU_TEST("a preloaded kernel has its first launch while another one waits for th
   CHECK(mark.read().front() == 1);
   requests.close();
   stream.wait();
+}
+
+GPU_TEST("a close by the host delivers exactly the messages whose pushes succeeded") {
+  needs_running_kernel();
+  const std::size_t capacity = GENERATE(1U, 100U, 100'000U);
+  const int closes_after = GENERATE(0, 1, 300);
+  to_host_channel<int> channel{stream, capacity};
+  const auto sent = array<int>(1024);
+  launch({16, 64}, send_until_refused, channel.ref(), sent.data());
+  std::vector<int> received(sent.size());
+  std::future<void> closer;
+  for (int count = 0, sender = 0;; ++count) {
+    if (count == closes_after) closer = std::async(std::launch::async, [&] { channel.close(); });
+    const status result = channel.pop(sender);
+    if (result == status::closed) break;
+    REQUIRE(result == status::ok);
+    ++received.at(sender);
+  }
+  CHECK(received == sent.read());
+}
+
+GPU_TEST("after the host has closed a channel, a kernel's push is refused as closed, full or not") {
+  const int held = GENERATE(0, 2);
+  to_host_channel<int> channel{stream, 2};
+  const auto replies = array<reply>(4096);
+  launch({1, 1}, send_numbers, channel.ref(), held, false);
+  stream.wait();
+  channel.close();
+  launch({16, 256}, try_to_send, channel.ref(), replies.data());
+  CHECK(count(replies.read(), status::closed) == 4096);
+  std::vector<int> got(3, -1);
+  CHECK(channel.try_pop_n(got.data(), 3) == bulk_result{static_cast<std::size_t>(held), status::closed});
+}
+
+GPU_TEST("a crowd that tries once takes every message that was sent before, and hears of a close") {
+  const bool closed = GENERATE(false, true);
+  to_device_channel<int> channel{stream, 1000};
+  REQUIRE(channel.try_push_n(numbers(1000).data(), 1000).count == 1000);
+  if (closed) channel.close();
+  const auto replies = array<reply>(65'536);
+  launch({256, 256}, try_to_receive, channel.ref(), replies.data());
+  CHECK(items_of(replies.read()) == numbers(1000));
+  CHECK(count(replies.read(), closed ? status::closed : status::empty) == 64'536);
+}
+
+GPU_TEST("a timed call, however short, tells a kernel that has ended from one that is slow") {
+  needs_running_kernel();
+  to_device_channel<int> requests{stream, 1};
+  to_host_channel<int> replies{stream, 1};
+  launch({1, 1}, echo_until_closed, requests.ref(), replies.ref());
+  int item = 0;
+  CHECK(replies.pop_for(item, 0s) == status::timeout);
+  requests.close();
+  stream.wait();
+  CHECK(replies.pop_for(item, 0s) == status::kernel_ended);
+}
+
+GPU_TEST("a channel is built, and used, beside a kernel that waits for the host") {
+  needs_running_kernel();
+  const support::stream other;
+  to_device_channel<int> requests{stream, 1};
+  const to_host_channel<int> replies{stream, 1};
+  preload(send_numbers);
+  launch({1, 1}, echo_until_closed, requests.ref(), replies.ref());
+  to_host_channel<int> second{other, 3'000'000};  // Larger than any pinned block that other tests leave.
+  support::launch(other, {1, 1}, send_numbers, second.ref(), 1, false);
+  int item = -1;
+  CHECK(second.pop(item) == status::ok);
+}
+
+GPU_TEST("assigning to a channel closes the one that it was") {
+  needs_running_kernel();
+  std::vector<to_device_channel<int>> requests;
+  for (const std::size_t capacity : {1U, 2U, 3U}) requests.emplace_back(stream, capacity);
+  to_host_channel<int> replies{stream, 1};
+  launch({1, 1}, echo_until_closed, requests.front().ref(), replies.ref());
+  requests.erase(requests.begin());
+  stream.wait();
+  std::swap(requests[0], requests[1]);
+  CHECK(requests[0].capacity() == 3);
+  CHECK(requests[0].try_push(1) == status::ok);
+  replies = to_host_channel<int>{stream, 5};
+  CHECK(replies.capacity() == 5);
 }
 
 GPU_TEST("a channel refuses a bad capacity, and use after a move") {

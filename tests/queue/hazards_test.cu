@@ -99,21 +99,17 @@ VARIANT_GPU_TEST("clear, push and pop are captured in a graph and replayed 100 t
   const auto results = array<bulk_result>(2);
   const auto size = array<std::size_t>(1);
 
-  WARPRING_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  out.zero();
-  results.zero();
-  queue.clear_async(stream);
-  queue.push_async(stream, in.span(), results.data());
-  queue.close_async(stream);
-  queue.pop_async(stream, out.span(), results.data() + 1);
-  queue.size_async(stream, size.data());
-  const support::scoped<cudaGraph_t, cudaGraphDestroy> graph{
-      [&](cudaGraph_t* made) { return cudaStreamEndCapture(stream, made); }};
-  const support::scoped<cudaGraphExec_t, cudaGraphExecDestroy> executable{
-      [&](cudaGraphExec_t* made) { return cudaGraphInstantiate(made, graph); }};
-
+  const support::captured graph{stream, [&] {
+                                  out.zero();
+                                  results.zero();
+                                  queue.clear_async(stream);
+                                  queue.push_async(stream, in.span(), results.data());
+                                  queue.close_async(stream);
+                                  queue.pop_async(stream, out.span(), results.data() + 1);
+                                  queue.size_async(stream, size.data());
+                                }};
   for (int replay = 0; replay < 100; ++replay) {
-    WARPRING_CUDA(cudaGraphLaunch(executable, stream));
+    graph.launch();
     REQUIRE(results.read() == std::vector<bulk_result>{{40, status::ok}, {30, status::ok}});
     REQUIRE(out.read() == numbers(30));
     REQUIRE(size.read().front() == 10);

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "tests/support/matchers.h"
+#include "tests/support/payloads.h"
 #include "tools/support/variants.h"
 
 using namespace std::chrono_literals;
@@ -45,6 +46,16 @@ bool comes_back_whole() {
   std::array<Blob, 3> out{in[2], in[0], in[1]};
   const bulk_result all{3, status::ok};
   return queue.push(host, in) == all && queue.pop(host, out) == all && in == out;
+}
+
+/// Pops `in` into the base part of a `Whole`.
+template <class Variant, class Whole, class Base>
+Whole popped_into(const Base& in) {
+  const owner_of<Variant, Base> queue{host, 1};
+  Whole whole;
+  REQUIRE(queue.ref().try_push(in) == status::ok);
+  REQUIRE(queue.ref().try_pop(whole) == status::ok);
+  return whole;
 }
 
 }  // namespace
@@ -114,6 +125,21 @@ TEMPLATE_LIST_TEST_CASE("a payload needs nothing but to be trivially copyable", 
   CHECK(queue.ref().try_push(awkward{5}) == status::ok);
   CHECK(queue.ref().pop(out) == status::ok);
   CHECK(static_cast<const awkward*>(std::launder(std::addressof(out)))->value == 5);
+}
+
+TEMPLATE_LIST_TEST_CASE("a pop leaves alone what lies in its item's tail padding", "", variants::all) {
+  using namespace testing;
+  const auto small = popped_into<TestType, tagged_shade>(shade{.level = 2, .channel = 3});
+  CHECK(std::tuple{small.level, small.channel, small.tag} == std::tuple{2, 3, 7});
+  const auto medium = popped_into<TestType, traced_ray<1>>(ray<1>{.pixel = 3});
+  CHECK(std::pair{medium.pixel, medium.bounces} == std::pair{3, 7});
+  const auto bulky = popped_into<TestType, traced_ray<40>>(ray<40>{.pixel = 3});
+  CHECK(std::pair{bulky.pixel, bulky.bounces} == std::pair{3, 7});
+}
+
+TEMPLATE_LIST_TEST_CASE("a small queue of large items takes little more than they do", "", variants::all) {
+  constexpr std::size_t megabyte = std::size_t{1} << 20;
+  CHECK(ref_of<TestType, blob<megabyte, 1>>::storage_bytes(8) < 33 * megabyte);
 }
 
 TEMPLATE_LIST_TEST_CASE("a closed queue refuses pushes, delivers what it has, and reopens when cleared", "",

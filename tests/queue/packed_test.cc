@@ -3,6 +3,7 @@
 #include <warpring/queue/packed_ring.h>
 
 #include "tests/support/matchers.h"
+#include "tests/support/payloads.h"
 
 using namespace warpring;
 
@@ -70,4 +71,15 @@ TEST_CASE("the largest packed_ring fills and overflows without touching a flag")
   CHECK(ring.try_push('b') == status::full);
   CHECK(ring.push_overwrite('c') == status::ok);
   CHECK(ring.snapshot() == ring_snapshot{1, most, 0, false, true});
+}
+
+TEST_CASE("a peek and a conditional pop leave alone what lies in the item's tail padding") {
+  using ray = testing::ray<1>;
+  const packed_ring<ray> owner{host, 1};
+  REQUIRE(owner.ref().try_push(ray{.pixel = 3}) == status::ok);
+  testing::traced_ray<1> peeked;
+  testing::traced_ray<1> popped;
+  CHECK(owner.ref().try_peek(peeked) == status::ok);
+  CHECK(owner.ref().pop_if([](const ray& each) { return each.pixel == 3; }, popped) == status::ok);
+  CHECK(std::array{peeked.pixel, peeked.bounces, popped.pixel, popped.bounces} == std::array{3, 7, 3, 7});
 }

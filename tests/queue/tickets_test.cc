@@ -1,4 +1,5 @@
 // The ticket counters, at values that no test could count up to.
+#include <warpring/queue/detail/to_host_algorithm.h>
 #include <warpring/warpring.h>
 
 #include "tests/support/matchers.h"
@@ -33,6 +34,17 @@ TEST_CASE("pops on a closed ticket_ring never come round to the turn of its last
   CHECK(queue.push(7) == status::ok);
   queue.close();
   CHECK(queue.pop(out) == status::ok);
-  static_cast<void>(detail::access::algorithm(queue).counters().take(detail::popping{}, (1U << 31) - 1));
+  static_cast<void>(detail::access::algorithm(queue).counters().draw(detail::popping{}, (1U << 31) - 1));
   CHECK(queue.pop(out) == status::closed);
+}
+
+TEST_CASE("the host's close of a channel finds no message that was never sent, where the stamps wrap") {
+  using channel = detail::to_host_algorithm<int, native_machine>;
+  alignas(128) std::byte on_device[channel::device_bytes]{};
+  alignas(128) std::byte pinned[channel::pinned_bytes(2)]{};
+  const channel idle{on_device, pinned, 2};
+  idle.wrap_after(GENERATE(0U, 1U, 2U));
+  idle.close_from_host();
+  int out = 0;
+  CHECK(idle.receive(&out, 1) == bulk_result{0, status::closed});
 }

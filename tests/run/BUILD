@@ -5,13 +5,24 @@ host_test(
     size = "medium",
     srcs = [
         "campaign_test.cc",
+        "ledger_test.cc",
         "scenario_test.cc",
     ],
-    deps = ["//stress/run:threads_executor"],
+    deps = [
+        "//stress/campaign",
+        "//stress/executors:threads",
+        "//stress/inlined:ledger",
+    ],
 )
 
 gpu_test(
     name = "hang_test",
     srcs = ["hang_test.cu"],
     deps = ["//stress/own:detail_gpu"],
+)
+
+gpu_test(
+    name = "co_resident_test",
+    srcs = ["co_resident_test.cu"],
+    deps = ["//stress/executors:gpu"],
 )

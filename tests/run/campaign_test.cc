@@ -1,5 +1,5 @@
 // How a campaign reports what goes wrong.
-#include "stress/run/campaign.h"
+#include "stress/campaign/campaign.h"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -9,8 +9,8 @@
 #include <set>
 #include <sstream>
 
+#include "stress/executors/threads_executor.h"
 #include "stress/history/format.h"
-#include "stress/run/threads_executor.h"
 
 using namespace std::chrono_literals;
 using namespace warpring;
@@ -137,4 +137,24 @@ TEST_CASE("shards and seeds draw different scenarios") {
     }
   }
   CHECK(numbers.size() == 600);
+}
+
+TEST_CASE("only a campaign of so many seconds sets a deadline, and its table tells of a run that was cut short") {
+  subject sweep = threads_subject<ticket_ring_ref<item<4>>>("sweep");
+  sweep.run = [](std::uint64_t, const run_options& options) {
+    trial run;
+    run.cut_short = options.deadline != run_options{}.deadline;
+    return run;
+  };
+  const auto table_of = [&](const campaign& plan) {
+    std::ostringstream out;
+    std::ostringstream progress;
+    CHECK(run_campaign(plan, {&sweep, 1}, out, progress));
+    return out.str();
+  };
+  campaign plan = short_campaign();
+  plan.duration = 0s;
+  CHECK_THAT(table_of(plan), !ContainsSubstring("cut short"));
+  plan.runs.reset();
+  CHECK_THAT(table_of(plan), ContainsSubstring("; 1 cut short"));
 }

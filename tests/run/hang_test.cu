@@ -1,8 +1,8 @@
 // The watchdog, beside a kernel that hangs.
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include "stress/executors/gpu_executor.cuh"
 #include "stress/own/own_ref.h"
-#include "stress/run/gpu_executor.cuh"
 #include "tests/support/gpu.cuh"
 
 using namespace warpring;

@@ -1,5 +1,5 @@
 // What the stress suites draw.
-#include "stress/run/scenario.h"
+#include "stress/scenario/scenario.h"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>

@@ -10,5 +10,5 @@ host_test(
         "world_test.cc",
     ],
     tags = ["one-thread"],
-    deps = ["//stress/run:sim_executor"],
+    deps = ["//stress/executors:sim"],
 )

@@ -4,7 +4,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <warpring/warpring.h>
 
-#include "stress/run/sim_executor.h"
+#include "stress/executors/shrink.h"
+#include "stress/executors/sim_executor.h"
 
 using namespace warpring;
 using namespace warpring::stress;
@@ -35,7 +36,6 @@ class word_queue {
   [[nodiscard]] std::uint64_t size() const { return word().load(both) & 3; }
   void close() const { word().fetch_or(closed, both); }
   static void wrap_after(std::uint64_t /*pushes*/) {}
-  static bool worth_retrying(auto /*side*/) { return true; }
 
   bulk_result transfer(auto side, const auto& /*group*/, auto* items, std::size_t count) const {
     for (std::size_t done = 0; done < count; ++done) {
@@ -79,6 +79,23 @@ class word_queue {
   std::byte* storage_;
   std::uint32_t capacity_;
 };
+
+/// Lanes that each push once, into a queue where no CAS ever matches. They count their accesses in `accesses`.
+simulated_variant livelocked(std::uint32_t blocks, std::uint64_t& accesses) {
+  simulated_variant variant = simulate<basic_queue_ref<word_queue>>("livelocked");
+  variant.draw = [blocks](std::uint64_t /*number*/, extent /*size*/) {
+    scenario plan;
+    plan.add({.blocks = blocks, .steps = std::vector(blocks, step{.count = 1})});
+    return plan;
+  };
+  variant.tamper = [&accesses](sim::access& made) {
+    ++accesses;
+    if (made.what == sim::verb::weak_cas) made.expected = ~std::uint64_t{0};
+  };
+  return variant;
+}
+
+constexpr std::uint64_t livelock_steps_per_lane = 20'000;
 
 }  // namespace
 
@@ -124,4 +141,45 @@ TEST_CASE("the freeze test finds the block in a blocking ring") {
   const trial run = sim_subject(variant, "freeze").run(0, {});
   CHECK_THAT(run.failure, ContainsSubstring("deadlock"));
   CHECK_THAT(run.trace, ContainsSubstring("block 0 stops for ever"));
+}
+
+TEST_CASE("a livelock is reported and traced after a bounded amount of work, under every scheduler") {
+  constexpr std::uint32_t lanes = 8;
+  std::uint64_t accesses = 0;
+  const subject who = sim_subject(livelocked(lanes, accesses), GENERATE("random", "pct", "exhaustive", "freeze"));
+  const trial run = who.run(1, {});
+  CHECK(run.failure.starts_with("livelock"));
+  CHECK_THAT(run.trace, ContainsSubstring("fails") && ContainsSubstring("..."));
+  CHECK(std::ranges::count(run.trace, '\n') < 300);
+  // Besides shrinking: the run that found it, the try that overdraws, and the one that is traced.
+  CHECK(accesses <= most_shrinking_work + 3 * livelock_steps_per_lane * lanes);
+}
+
+TEST_CASE("the freeze test excuses a blocking variant only if a block was stopped") {
+  std::uint64_t accesses = 0;
+  simulated_variant variant = livelocked(2, accesses);
+  variant.traits.lock_free = false;
+  const trial run = sim_subject(variant, "freeze").run(0, {.shrinks = false});
+  CHECK(run.failure.starts_with("livelock"));
+  CHECK(run.schedules.size() == 1);
+}
+
+TEST_CASE("a sweep stops at its deadline and says so, but still reports a failure") {
+  const char* scheduler = GENERATE("exhaustive", "freeze");
+  const run_options late{.deadline = std::chrono::steady_clock::time_point::min()};
+  simulated_variant variant = tickets();
+
+  const trial whole = sim_subject(variant, scheduler).run(0, {});
+  CHECK(whole.schedules.size() > 1);
+  CHECK_FALSE(whole.cut_short);
+
+  const trial cut = sim_subject(variant, scheduler).run(0, late);
+  CHECK(cut.schedules.size() == 1);
+  CHECK(cut.cut_short);
+  CHECK(cut.failure.empty());
+
+  variant.tamper = [](sim::access& made) { made.address = nullptr; };
+  const trial failed = sim_subject(variant, scheduler).run(0, late);
+  CHECK_THAT(failed.failure, ContainsSubstring("wild access"));
+  CHECK_THAT(failed.trace, ContainsSubstring("shrunk to"));
 }

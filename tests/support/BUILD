@@ -15,7 +15,10 @@ cc_library(
 
 cc_library(
     name = "matchers",
-    hdrs = ["matchers.h"],
+    hdrs = [
+        "matchers.h",
+        "payloads.h",
+    ],
     deps = [
         "//:warpring",
         "@warpring_catch2//:catch2",

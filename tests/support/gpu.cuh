@@ -37,6 +37,25 @@ struct on_gpu : needs_gpu {
 /// compute-sanitizer runs one kernel at a time, and slowly.
 inline bool under_sanitizer() { return std::getenv("NV_SANITIZER_INJECTION_PORT_BASE") != nullptr; }
 
+/// Device code then runs a hundred times slower, and the largest tests shrink.
+inline bool in_slow_motion() {
+#ifdef __CUDACC_DEBUG__
+  return true;
+#else
+  return under_sanitizer();
+#endif
+}
+
+/// compute-sanitizer makes a launch wait for its kernel, which then cannot wait for the host.
+inline void needs_running_kernel() {
+  if (under_sanitizer()) SKIP("a kernel must run beside the host");
+}
+
+/// Long enough for the host to do something wrong meanwhile.
+__device__ inline void take_a_while() {
+  for (int step = 0; step < 100; ++step) __nanosleep(1'000'000);
+}
+
 /// `count` consecutive numbers.
 inline std::vector<int> numbers(std::size_t count, int first = 0) {
   std::vector<int> all(count);

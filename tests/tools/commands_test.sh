@@ -43,3 +43,9 @@ expect 1 '^lost: violation' "$check" --svg picture good lost
 expect 0 'lost: violation' cat picture
 expect 2 'would overwrite' "$check" --svg lost lost
 expect 2 'cannot write' "$check" --svg missing/picture good
+
+with_little_memory() { (ulimit -v 60000 && "$@"); }
+awk 'BEGIN { print "# queue"; for (i = 1; i <= 2000000; ++i) print "enq", i, i, i }' >long
+expect 0 '^long: linearizable$' "$check" long
+expect 2 '^long: out of memory' with_little_memory "$check" long good
+expect 2 '^good: linearizable$' with_little_memory "$check" long good

@@ -13,3 +13,17 @@ bool_flag(
     build_setting_default = False,
     visibility = ["//visibility:public"],
 )
+
+# Macros for every nvcc call.
+list_flag(
+    name = "defines",
+    build_setting_default = [],
+    visibility = ["//visibility:public"],
+)
+
+# Device code is compiled with -G, unless a test reads it.
+bool_flag(
+    name = "debug",
+    build_setting_default = False,
+    visibility = ["//visibility:public"],
+)

@@ -41,9 +41,10 @@ def _cuda_objects(ctx):
         args = ctx.actions.args()
         args.add_all(["-std=c++20", "-ccbin", toolchain.compiler_executable, "-Xcompiler=-fPIC"])
         args.add_all(QUICK_OPTIONS if quick else _MODE_OPTIONS[ctx.var["COMPILATION_MODE"]])
+        args.add_all(["-G"] if ctx.attr._debug[FlagInfo].value and not (quick or ctx.attr.always_optimised) else [])
         args.add_all(_gencodes(ctx.attr._archs[FlagInfo].value, quick))
         args.add_all(ctx.attr._options[FlagInfo].value + ctx.attr.copts)
-        args.add_all(depset(ctx.attr.local_defines, transitive = [context.defines]), format_each = "-D%s")
+        args.add_all(depset(ctx.attr.local_defines + ctx.attr._defines[FlagInfo].value, transitive = [context.defines]), format_each = "-D%s")
         args.add_all(depset(["."], transitive = [context.quote_includes, context.includes]), format_each = "-I%s")
         args.add_all(context.system_includes, before_each = "-isystem")
         args.add_all(["-c", source, "-o", output])
@@ -70,6 +71,8 @@ cuda_objects = rule(
         "local_defines": attr.string_list(),
         "srcs": attr.label_list(allow_files = [".cu"]),
         "_archs": attr.label(default = "//:cuda_archs"),
+        "_debug": attr.label(default = "//tools/cuda:debug"),
+        "_defines": attr.label(default = "//tools/cuda:defines"),
         "_options": attr.label(default = "//tools/cuda:nvcc_options"),
         "_quick": attr.label(default = "//tools/cuda:quick_without_gpu"),
     },

@@ -148,16 +148,6 @@ def other_tables(gpu: Results) -> dict[str, str]:
             [*(f"channel/{name}" for name in named("channel/")), "ceiling/round_trip"],
             [Column("M/s", "{}", unit=1e6), micros("µs a trip", "{}")],
         ),
-        "bfs": table(
-            gpu,
-            "Graph",
-            ("grid", "power_law"),
-            [
-                Column("`run_until_done`, ms", "bfs/{}/work_queue", "seconds", 1e-3),
-                Column("Its visits to a vertex", "bfs/{}/work_queue", "visits_per_vertex", 1),
-                Column("Level by level, ms", "bfs/{}/level_by_level", "seconds", 1e-3),
-            ],
-        ),
         "ceilings": table(
             gpu,
             "`ceiling/`",

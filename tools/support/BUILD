@@ -12,8 +12,19 @@ cc_library(
     deps = ["//:warpring"],
 )
 
+genrule(
+    name = "variant_list",
+    srcs = ["variants.bzl"],
+    outs = ["variant_list.h"],
+    cmd = "$(location list_variants) $< >$@",
+    tools = ["list_variants"],
+)
+
 cc_library(
     name = "variants",
-    hdrs = ["variants.h"],
+    hdrs = [
+        "variant_list.h",
+        "variants.h",
+    ],
     deps = ["//:warpring"],
 )

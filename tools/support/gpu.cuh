@@ -59,6 +59,27 @@ struct event : scoped<cudaEvent_t, cudaEventDestroy> {
   void record(cudaStream_t on) const { WARPRING_CUDA(cudaEventRecord(*this, on)); }
 };
 
+/// What `work` does on `stream`, as a graph that can be launched.
+class captured {
+ public:
+  template <class Work>
+  captured(cudaStream_t stream, Work work)
+      : stream_{stream},
+        graph_{[&](cudaGraph_t* made) {
+          WARPRING_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+          work();
+          return cudaStreamEndCapture(stream, made);
+        }},
+        executable_{[&](cudaGraphExec_t* made) { return cudaGraphInstantiate(made, graph_); }} {}
+
+  void launch() const { WARPRING_CUDA(cudaGraphLaunch(executable_, stream_)); }
+
+ private:
+  cudaStream_t stream_;
+  scoped<cudaGraph_t, cudaGraphDestroy> graph_;
+  scoped<cudaGraphExec_t, cudaGraphExecDestroy> executable_;
+};
+
 /// An array in device memory whose life is ordered on one stream. It starts as zeros, or as a copy.
 template <class T>
 class device_array {

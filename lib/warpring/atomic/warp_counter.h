@@ -1,6 +1,7 @@
 // Add and subtract on a shared integer, with one atomic for all the lanes that name it.
 #pragma once
 
+#include <warpring/core/detail/mistakes.h>
 #include <warpring/core/machine.h>
 
 #include <type_traits>
@@ -51,6 +52,9 @@ template <class T, cuda::thread_scope Scope = cuda::thread_scope_device, class M
 class warp_counter {
   static_assert(std::is_integral_v<T> && (sizeof(T) == 4 || sizeof(T) == 8),
                 "warpring: a warp_counter counts in an integer of 32 or 64 bits");
+  static_assert(Scope != cuda::thread_scope_thread,
+                "warpring: thread_scope_thread cannot work, since neighbouring lanes share their atomics: use "
+                "thread_scope_block, or a plain integer for a counter of one thread");
   using bits = std::make_unsigned_t<T>;
 
  public:
@@ -211,6 +215,7 @@ class warp_counter {
 
   template <bool Fetch, class Group>
   WARPRING_HOST_DEVICE T by_vote(const Group& group, T step, bool predicate) const {
+    detail::check_shared_by<Machine>(group, address_);
     const tally votes = group.ballot(predicate);
     if (votes.total == 0) return 0;
     return apply<Fetch>(group, step, {votes.before, votes.total}, predicate);
@@ -218,6 +223,7 @@ class warp_counter {
 
   template <bool Fetch, class Group>
   WARPRING_HOST_DEVICE T by_amount(const Group& group, T sign, T amount) const {
+    detail::check_shared_by<Machine>(group, address_);
     if (group.ballot(amount != 0).total == 0) return 0;
     return apply<Fetch>(group, sign, detail::wide_scan(group, static_cast<bits>(amount)), amount != 0);
   }
@@ -238,6 +244,7 @@ class warp_counter {
   /// Each round refuses the lanes that would not fit even alone, and serves the others in order while they fit.
   template <class Group, class Room>
   WARPRING_HOST_DEVICE bounded_result<T> bounded(const Group& group, T sign, T amount, Room room_at) const {
+    detail::check_shared_by<Machine>(group, address_);
     bounded_result<T> result{amount == 0, 0};
     bool pending = amount > 0;
     while (group.ballot(pending).total != 0) {

@@ -3,7 +3,7 @@
 // Each ring's bytes are cut into stretches, and a row holds one stretch of every ring, side by side.
 #pragma once
 
-#include <cstddef>
+#include <warpring/core/config.h>
 
 namespace warpring {
 

@@ -11,18 +11,20 @@ namespace detail {
 template <class Ring>
 struct mostly_alone : Ring {
   using Ring::Ring;
+  static constexpr bool is_part_of_bank = true;
 
   template <class Side, class Group, class Item, class Count>
   WARPRING_HOST_DEVICE bulk_result transfer(Side side, const Group& group, Item* items, Count count) const {
-    if (group.size() == 1) return Ring::transfer(side, solo_group{}, items, count);
-    return Ring::transfer(side, group, items, count);
+    const Ring& ring = *this;
+    if (group.size() == 1) return detail::transfer(ring, side, solo_group{}, items, count);
+    return detail::transfer(ring, side, group, items, count);
   }
 
   template <class Group>
-  WARPRING_HOST_DEVICE status put(const Group& group, const typename Ring::value_type* item, bool wanted,
-                                  bool overwrite) const {
-    if (group.size() == 1) return Ring::put(solo_group{}, item, wanted, overwrite);
-    return Ring::put(group, item, wanted, overwrite);
+  WARPRING_HOST_DEVICE status try_push(const Group& group, const typename Ring::value_type* item, bool wanted,
+                                       when_full policy) const {
+    if (group.size() == 1) return Ring::try_push(solo_group{}, item, wanted, policy);
+    return Ring::try_push(group, item, wanted, policy);
   }
 };
 
@@ -48,8 +50,8 @@ class packed_bank_storage {
   [[nodiscard]] WARPRING_HOST_DEVICE bank_shape shape() const { return shape_; }
 
   [[nodiscard]] WARPRING_HOST_DEVICE ring at(std::size_t index) const {
-    std::byte* const slots = storage_ + slots_offset(shape_.rings) + index * ring::slots_type::bytes(capacity());
-    return {storage_ + index * sizeof(u64), slots, capacity()};
+    std::byte* const slot_bytes = storage_ + slots_offset(shape_.rings) + index * ring::slots_type::bytes(capacity());
+    return {storage_ + index * sizeof(u64), slot_bytes, capacity()};
   }
 
  private:
@@ -84,7 +86,7 @@ class packed_bank_ref : public basic_ref<detail::packed_bank_storage<T, Scope, M
   /// Converged lanes that name the same ring share a CAS.
   [[nodiscard]] WARPRING_HOST_DEVICE ring_ref operator[](std::size_t ring) const {
     detail::check_index("ring", ring, rings());
-    return detail::access::ref_to<ring_ref>(this->algorithm_.at(ring));
+    return detail::access::ref_to<ring_ref>(this->algorithm_.at(ring), *this);
   }
 };
 

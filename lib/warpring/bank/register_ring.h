@@ -4,6 +4,7 @@
 // "short": their last slot is unused. Registers cannot be indexed at run time, so every loop here is unrolled.
 #pragma once
 
+#include <warpring/core/bitwise_copyable.h>
 #include <warpring/core/machine.h>
 
 #include <utility>
@@ -17,7 +18,7 @@ namespace warpring {
 /// there.
 template <class T, unsigned N, unsigned Lanes = 1, unsigned InStep = Lanes, class Machine = native_machine>
 class register_ring {
-  static_assert(std::is_trivially_copyable_v<T> && std::is_default_constructible_v<T>,
+  static_assert(is_bitwise_copyable<T> && std::is_default_constructible_v<T>,
                 "warpring: a register_ring's element must be trivially copyable and default-constructible");
   static_assert(cuda::std::has_single_bit(Lanes) && Lanes <= 32, "warpring: Lanes must be 1, 2, 4, 8, 16 or 32");
   static_assert(InStep == Lanes || InStep == 32, "warpring: InStep must be Lanes or 32");
@@ -31,7 +32,13 @@ class register_ring {
   static constexpr unsigned size = N;
 
   /// Of each lane.
-  static constexpr unsigned slots = (N + Lanes - 1) / Lanes;
+  static constexpr unsigned slot_count = (N + Lanes - 1) / Lanes;
+
+  /// The same, for programs in which Qt has not made a macro of this name.
+#pragma push_macro("slots")
+#undef slots
+  static constexpr unsigned slots = slot_count;
+#pragma pop_macro("slots")
 
   // A lane's own slots. They stay in registers only if `slot` is a constant once loops are unrolled.
 
@@ -45,7 +52,7 @@ class register_ring {
   template <class Visit>
   WARPRING_HOST_DEVICE static void for_each_slot(Visit visit) {
     WARPRING_UNROLL
-    for (unsigned slot = 0; slot < slots; ++slot) {
+    for (unsigned slot = 0; slot < slot_count; ++slot) {
       if (slot < fewest || !is_short(lane())) visit(slot);
     }
   }
@@ -63,7 +70,7 @@ class register_ring {
     detail::check_index("element", index, N);
     T found{};
     for_each_slot([&](unsigned slot) { found = choose(index_of(slot) == index, own_[slot], found); });
-    return from_lane(found, index < first_of(long_lanes) ? index / slots : (index - long_lanes) / fewest);
+    return from_lane(found, index < first_of(long_lanes) ? index / slot_count : (index - long_lanes) / fewest);
   }
 
   WARPRING_HOST_DEVICE void set(unsigned index, const T& element) {
@@ -137,11 +144,11 @@ class register_ring {
   struct window {
     WARPRING_HOST_DEVICE explicit window(const register_ring& ring) {
       WARPRING_UNROLL
-      for (unsigned k = 0; k < slots; ++k) elements[k] = ring.own_[k];
+      for (unsigned k = 0; k < slot_count; ++k) elements[k] = ring.own_[k];
       // A short lane's followers begin one slot earlier than a long lane's.
-      T earlier = elements[slots - 1];
+      T earlier = elements[slot_count - 1];
       WARPRING_UNROLL
-      for (unsigned k = 0; k != slots + Extra - fewest; ++k) {
+      for (unsigned k = 0; k != slot_count + Extra - fewest; ++k) {
         const T heard = from_lane(elements[k], lane() + 1);
         elements[fewest + k] = choose(is_short(lane()), heard, earlier);
         earlier = heard;
@@ -152,7 +159,7 @@ class register_ring {
     [[nodiscard]] WARPRING_HOST_DEVICE register_ring at() const {
       register_ring turned;
       WARPRING_UNROLL
-      for (unsigned k = 0; k < slots; ++k) turned.own_[k] = elements[Offset + k];
+      for (unsigned k = 0; k < slot_count; ++k) turned.own_[k] = elements[Offset + k];
       return turned;
     }
 
@@ -162,7 +169,7 @@ class register_ring {
       (visit(at<Offsets>(), done + Offsets), ...);
     }
 
-    T elements[slots + Extra]{};
+    T elements[slot_count + Extra]{};
   };
 
   WARPRING_HOST_DEVICE static unsigned lane() { return Machine::template tile_rank<Lanes>(); }
@@ -180,7 +187,7 @@ class register_ring {
   }
 
   WARPRING_HOST_DEVICE static unsigned checked(unsigned slot) {
-    detail::check_index("slot", slot, is_short(lane()) ? fewest : slots);
+    detail::check_index("slot", slot, is_short(lane()) ? fewest : slot_count);
     return slot;
   }
 
@@ -189,9 +196,9 @@ class register_ring {
   WARPRING_HOST_DEVICE void rotate_evenly() {
     const register_ring before = *this;
     WARPRING_UNROLL
-    for (unsigned k = 0; k < slots; ++k) {
-      const unsigned lanes_on = (k + Left) / slots % Lanes;
-      const T element = before.own_[(k + Left) % slots];
+    for (unsigned k = 0; k < slot_count; ++k) {
+      const unsigned lanes_on = (k + Left) / slot_count % Lanes;
+      const T element = before.own_[(k + Left) % slot_count];
       own_[k] = lanes_on == 0 ? element : from_lane(element, lane() + lanes_on);
     }
   }
@@ -202,11 +209,11 @@ class register_ring {
     const register_ring before = *this;
     WARPRING_UNROLL
     for (unsigned k = 0; k < Right; ++k) {
-      const T last = choose(is_short(lane()), before.own_[fewest - Right + k], before.own_[slots - Right + k]);
+      const T last = choose(is_short(lane()), before.own_[fewest - Right + k], before.own_[slot_count - Right + k]);
       own_[k] = from_lane(last, lane() + Lanes - 1);
     }
     WARPRING_UNROLL
-    for (unsigned k = Right; k < slots; ++k) own_[k] = before.own_[k - Right];
+    for (unsigned k = Right; k < slot_count; ++k) own_[k] = before.own_[k - Right];
   }
 
   template <unsigned Bit>
@@ -217,7 +224,7 @@ class register_ring {
     }
   }
 
-  T own_[slots]{};
+  T own_[slot_count]{};
 };
 
 }  // namespace warpring

@@ -31,6 +31,7 @@ class ring_bank_ref : public basic_ref<detail::bank_storage<T, Layout, Machine>>
 
   /// Keep the cursor for several calls, or use it at once: `bank[i].push_overwrite(x)`.
   [[nodiscard]] WARPRING_HOST_DEVICE cursor operator[](std::size_t ring) const {
+    this->check_call();
     detail::check_index("ring", ring, rings());
     return {this->algorithm_, ring};
   }
@@ -39,7 +40,7 @@ class ring_bank_ref : public basic_ref<detail::bank_storage<T, Layout, Machine>>
   /// No ring may be in use.
   template <class Group = solo_group>
   [[nodiscard]] WARPRING_HOST_DEVICE float drift(const Group& group = {}) const {
-    const auto members = detail::as_group(group);
+    const auto members = this->members_of(group);
     const std::size_t pairs = rings() - 1;
     const std::size_t samples = detail::smaller<std::size_t>(pairs, 4096);
     std::uint32_t stocked = 0;

@@ -26,7 +26,9 @@ class ring_cursor {
 
   WARPRING_HOST_DEVICE ~ring_cursor() {
     if (head_ != loaded_.head || size_ != loaded_.size) bank_.store_state(ring_, {head_, size_});
-    if (storage::caches_front && front_changed_) bank_.store_front(ring_, front_);
+    if constexpr (storage::caches_front) {
+      if (front_changed_) bank_.store_front(ring_, front_);
+    }
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE u32 capacity() const { return bank_.capacity(); }
@@ -37,7 +39,7 @@ class ring_cursor {
   /// Returns `ok` or `full`.
   [[nodiscard]] WARPRING_HOST_DEVICE status try_push(const T& item) {
     if (full()) return status::full;
-    append(detail::to_bits<bits>(item));
+    append(item);
     return status::ok;
   }
 
@@ -45,13 +47,13 @@ class ring_cursor {
   WARPRING_HOST_DEVICE status push_overwrite(const T& item) {
     const bool was_full = full();
     if (was_full) drop();
-    append(detail::to_bits<bits>(item));
+    append(item);
     return was_full ? status::overwrote : status::ok;
   }
 
-  /// The same, and hands over what it drops.
+  /// The same, and hands over what it drops. `item` is a copy, so that `dropped` may be the same variable.
   WARPRING_HOST_DEVICE status push_overwrite(T item, T& dropped) {
-    if (full()) detail::from_bits(oldest(), dropped);
+    if (full()) read_oldest(dropped);
     return push_overwrite(item);
   }
 
@@ -59,13 +61,13 @@ class ring_cursor {
 
   [[nodiscard]] WARPRING_HOST_DEVICE status front(T& out) const {
     if (empty()) return status::empty;
-    detail::from_bits(oldest(), out);
+    read_oldest(out);
     return status::ok;
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE status back(T& out) const {
     if (empty()) return status::empty;
-    detail::from_bits(bank_.load(ring_, slot_of(size_ - 1)), out);
+    bank_.read(ring_, slot_of(size_ - 1), out);
     return status::ok;
   }
 
@@ -95,7 +97,7 @@ class ring_cursor {
 
   WARPRING_HOST_DEVICE void set(std::size_t j, const T& item) {
     detail::check_index("item", j, size_);
-    store(static_cast<u32>(j), detail::to_bits<bits>(item));
+    store(static_cast<u32>(j), item);
   }
 
   WARPRING_HOST_DEVICE void clear() { head_ = size_ = 0; }
@@ -103,7 +105,7 @@ class ring_cursor {
   /// Makes it a delay line: it holds `count` copies of `item`, and nothing else. More than the capacity is refused.
   WARPRING_HOST_DEVICE void prefill(std::size_t count, const T& item) {
     if (count > capacity()) detail::refuse("prefill count", count, "is above the capacity", capacity());
-    for (clear(); size_ < count;) append(detail::to_bits<bits>(item));
+    for (clear(); size_ < count;) append(item);
   }
 
   /// Calls `visit(const T&)` on each item, oldest first. It must not change this ring.
@@ -156,8 +158,19 @@ class ring_cursor {
     return head_ + j < capacity() ? head_ + j : head_ + j - capacity();
   }
 
+  template <class Item>
+  WARPRING_HOST_DEVICE void read_oldest(Item& out) const {
+    if constexpr (storage::caches_front) {
+      detail::from_bits(front_, out);
+    } else {
+      bank_.read(ring_, head_, out);
+    }
+  }
+
   [[nodiscard]] WARPRING_HOST_DEVICE bits oldest() const {
-    return storage::caches_front ? front_ : bank_.load(ring_, head_);
+    bits item;
+    read_oldest(item);
+    return item;
   }
 
   WARPRING_HOST_DEVICE void cache(const bits& item) {
@@ -165,24 +178,24 @@ class ring_cursor {
     front_changed_ = true;
   }
 
-  WARPRING_HOST_DEVICE void store(u32 j, const bits& item) {
-    bank_.store(ring_, slot_of(j), item);
-    if (j == 0) cache(item);
+  WARPRING_HOST_DEVICE void store(u32 j, const T& item) {
+    bank_.write(ring_, slot_of(j), item);
+    if constexpr (storage::caches_front) {
+      if (j == 0) cache(detail::to_bits<bits>(item));
+    }
   }
 
-  WARPRING_HOST_DEVICE void append(const bits& item) { store(size_++, item); }
+  WARPRING_HOST_DEVICE void append(const T& item) { store(size_++, item); }
 
   WARPRING_HOST_DEVICE void drop() {
     head_ = --size_ == 0 ? 0 : slot_of(1);
-    if (storage::caches_front && !empty()) cache(bank_.load(ring_, head_));
+    if constexpr (storage::caches_front) {
+      if (!empty()) cache(bank_.load(ring_, head_));
+    }
   }
 
   WARPRING_HOST_DEVICE void reverse(u32 first, u32 end) const {
-    for (; first + 1 < end; ++first, --end) {
-      const bits kept = bank_.load(ring_, first);
-      bank_.store(ring_, first, bank_.load(ring_, end - 1));
-      bank_.store(ring_, end - 1, kept);
-    }
+    for (; first + 1 < end; ++first, --end) bank_.swap(ring_, first, end - 1);
   }
 
   /// Batches are numbered on through the wrap. `agree(own, most)` picks the next, and a lane whose own that is takes
@@ -219,7 +232,7 @@ class ring_cursor {
     }
     WARPRING_UNROLL
     for (u32 k = 0; k < batch_slots; ++k) {
-      if (k - skipped < count) visit(shown(runs[k / length].slots[k % length]));
+      if (k - skipped < count) visit(shown(runs[k / length].items[k % length]));
     }
   }
 
@@ -228,7 +241,7 @@ class ring_cursor {
   detail::ring_state loaded_;
   u32 head_;
   u32 size_;
-  bits front_{};
+  std::conditional_t<storage::caches_front, bits, std::byte> front_{};
   bool front_changed_ = false;
 };
 

@@ -4,6 +4,7 @@
 // barrier.
 #pragma once
 
+#include <warpring/core/bitwise_copyable.h>
 #include <warpring/core/machine.h>
 
 namespace warpring {
@@ -13,7 +14,8 @@ namespace warpring {
 ///     ring.load(cooperative_groups::this_thread_block(), vector);
 template <class T, unsigned N, class Machine = native_machine>
 class shared_ring {
-  static_assert(std::is_trivial_v<T>, "warpring: a shared_ring's element must be trivial, to sit in shared memory");
+  static_assert(is_bitwise_copyable<T> && std::is_trivially_default_constructible_v<T>,
+                "warpring: a shared_ring's element must be trivial, to sit in shared memory");
   static_assert(N > 0, "warpring: a shared_ring needs at least one element");
 
  public:

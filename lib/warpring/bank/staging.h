@@ -4,8 +4,8 @@
 // members trade words in shared memory, so that neighbours touch neighbouring words.
 #pragma once
 
+#include <warpring/core/detail/payload.h>
 #include <warpring/core/machine.h>
-#include <warpring/core/payload.h>
 
 #include <cuda/std/span>
 

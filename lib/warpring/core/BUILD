@@ -9,8 +9,8 @@ cc_library(
 filegroup(
     name = "headers",
     srcs = glob([
-        "*.cuh",
-        "*.h",
+        "**/*.cuh",
+        "**/*.h",
     ]),
     visibility = ["//lib/warpring:__pkg__"],
 )

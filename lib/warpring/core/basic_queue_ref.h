@@ -3,17 +3,22 @@
 // A variant supplies an `Algorithm` with the members that basic_ref.h lists, and these:
 //
 //   traits, size(), close()
-//   transfer(side, group, items, count)   the `try_` call of a group; `count` is a bool or a size_t
-//   transfer_run(side, group, items, count)   the same for one array that the group shares, in order
-//   worth_retrying(side)   a cheap hint for waiters, which may be wrong for a while but not for ever
+//   try_push(group, item, wanted), try_pop(group, out, wanted)   one item for each member that has `wanted` set
 //
-// Waiting calls retry `transfer`, unless the algorithm has `join_line`, `redeem` and `turned_away`.
+// The rest is derived. The bulk calls repeat those two (detail/bulk_calls.h), and the waiting and timed calls retry
+// them. An algorithm that can do better may add:
+//
+//   transfer(side, group, items, count)   the bulk call. If `count` may be a bool, it serves for single calls too.
+//   array_calls                           an owner's load and drain
+//   worth_retrying(side)                  a hint for waiters, which may be wrong for a while but not for ever
+//   draw_tickets, redeem, redeem_if_closed, linger_polls      waiting by ticket, as in ticket_ring.h
 #pragma once
 
 #include <warpring/core/basic_ref.h>
+#include <warpring/core/detail/bulk_calls.h>
+#include <warpring/core/detail/payload.h>
+#include <warpring/core/detail/waiting.h>
 #include <warpring/core/guarantees.h>
-#include <warpring/core/payload.h>
-#include <warpring/core/waiting.h>
 
 namespace warpring {
 
@@ -36,12 +41,12 @@ class basic_queue_ref : public basic_ref<Algorithm> {
 
   /// Returns `ok`, `full` or `closed`.
   [[nodiscard]] WARPRING_HOST_DEVICE status try_push(const value_type& item) const {
-    return attempt(pushing{}, converged<pushing>(form::single), item, true);
+    return once<company::accidental>(pushing{}, converged<pushing>(form::single), item, true);
   }
 
   /// Returns `ok`, `empty`, or `closed` once the queue is closed and drained.
   [[nodiscard]] WARPRING_HOST_DEVICE status try_pop(value_type& out) const {
-    return attempt(popping{}, converged<popping>(form::single), out, true);
+    return once<company::accidental>(popping{}, converged<popping>(form::single), out, true);
   }
 
   /// Waits for room. Returns `ok` or `closed`.
@@ -70,68 +75,75 @@ class basic_queue_ref : public basic_ref<Algorithm> {
   template <class Group>
   [[nodiscard]] WARPRING_HOST_DEVICE status try_push(const Group& group, const value_type& item,
                                                      bool wanted = true) const {
-    return attempt(pushing{}, detail::as_group(group), item, wanted);
+    return once<company::chosen>(pushing{}, members_of(group), item, wanted);
   }
 
   template <class Group>
   [[nodiscard]] WARPRING_HOST_DEVICE status try_pop(const Group& group, value_type& out, bool wanted = true) const {
-    return attempt(popping{}, detail::as_group(group), out, wanted);
+    return once<company::chosen>(popping{}, members_of(group), out, wanted);
   }
 
   template <class Group>
   [[nodiscard]] WARPRING_HOST_DEVICE status push(const Group& group, const value_type& item, bool wanted = true) const {
-    return wait<company::chosen>(pushing{}, detail::as_group(group), item, wanted);
+    return wait<company::chosen>(pushing{}, members_of(group), item, wanted);
   }
 
   template <class Group>
   [[nodiscard]] WARPRING_HOST_DEVICE status pop(const Group& group, value_type& out, bool wanted = true) const {
-    return wait<company::chosen>(popping{}, detail::as_group(group), out, wanted);
+    return wait<company::chosen>(popping{}, members_of(group), out, wanted);
   }
 
   template <class Group>
   [[nodiscard]] WARPRING_HOST_DEVICE status push_for(const Group& group, const value_type& item, time_limit limit,
                                                      bool wanted = true) const {
-    return poll<company::chosen>(pushing{}, detail::as_group(group), item, wanted, deadline{limit});
+    return poll<company::chosen>(pushing{}, members_of(group), item, wanted, deadline{limit});
   }
 
   template <class Group>
   [[nodiscard]] WARPRING_HOST_DEVICE status pop_for(const Group& group, value_type& out, time_limit limit,
                                                     bool wanted = true) const {
-    return poll<company::chosen>(popping{}, detail::as_group(group), out, wanted, deadline{limit});
+    return poll<company::chosen>(popping{}, members_of(group), out, wanted, deadline{limit});
   }
 
   // Bulk: successive `try_` calls on the caller's own array, up to the first that is refused. Other
   // threads' calls may come between them. In a group, each member has its own array and count.
 
   WARPRING_HOST_DEVICE bulk_result try_push_n(const value_type* items, std::size_t count) const {
-    return algorithm_.transfer(pushing{}, converged<pushing>(form::bulk), items, count);
+    return in_bulk<company::accidental>(pushing{}, converged<pushing>(form::bulk), items, count);
   }
 
   WARPRING_HOST_DEVICE bulk_result try_pop_n(value_type* out, std::size_t count) const {
-    return algorithm_.transfer(popping{}, converged<popping>(form::bulk), out, count);
+    return in_bulk<company::accidental>(popping{}, converged<popping>(form::bulk), out, count);
   }
 
   template <class Group>
   WARPRING_HOST_DEVICE bulk_result try_push_n(const Group& group, const value_type* items, std::size_t count) const {
-    return algorithm_.transfer(pushing{}, detail::as_group(group), items, count);
+    return in_bulk<company::chosen>(pushing{}, members_of(group), items, count);
   }
 
   template <class Group>
   WARPRING_HOST_DEVICE bulk_result try_pop_n(const Group& group, value_type* out, std::size_t count) const {
-    return algorithm_.transfer(popping{}, detail::as_group(group), out, count);
+    return in_bulk<company::chosen>(popping{}, members_of(group), out, count);
   }
 
   // The queue as a whole.
 
   /// Refuses all later pushes and releases every waiter. Items already in the queue are still delivered.
   /// Any number of threads may call it. The first releases, and a call that returns `closed` acquires.
-  WARPRING_HOST_DEVICE void close() const { algorithm_.close(); }
+  WARPRING_HOST_DEVICE void close() const {
+    this->check_call();
+    algorithm_.close();
+  }
 
   /// Always within 0 to `capacity()`, and exact when no call is in progress.
-  [[nodiscard]] WARPRING_HOST_DEVICE std::size_t size() const { return algorithm_.size(); }
+  [[nodiscard]] WARPRING_HOST_DEVICE std::size_t size() const {
+    this->check_call();
+    return algorithm_.size();
+  }
 
  protected:
   using basic_ref<Algorithm>::algorithm_;
+  using basic_ref<Algorithm>::members_of;
 
   /// A variant's own calls are numbered from here on, for `converged_on`.
   static constexpr unsigned own_calls = 8;
@@ -153,18 +165,52 @@ class basic_queue_ref : public basic_ref<Algorithm> {
 
   template <class Side, class Group, class Item>
   WARPRING_HOST_DEVICE status attempt(Side side, const Group& group, Item& item, bool wanted) const {
-    const status result = algorithm_.transfer(side, group, cuda::std::addressof(item), wanted).status;
+    const status result = detail::transfer(algorithm_, side, group, cuda::std::addressof(item), wanted).status;
     return wanted ? result : status::skipped;
   }
 
-  /// Waits by retrying, so that a caller who gives up has taken nothing.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE bool worth_retrying(Side side) const {
+    if constexpr (requires { algorithm_.worth_retrying(side); }) {
+      return algorithm_.worth_retrying(side);
+    } else {
+      return true;
+    }
+  }
+
+  /// In the checked mode, it holds the side's part for the length of a call, where only one caller may.
+  template <company Kind, class Side, class Group>
+  [[nodiscard]] WARPRING_HOST_DEVICE auto take_role(Side /*side*/, const Group& group, bool wanted) const {
+    constexpr bool sole = Side::pushes ? traits.single_producer : traits.single_consumer;
+    if constexpr (detail::is_checked<machine> && sole) {
+      return detail::sole_role<Side, Group>{this->trailer(), group, wanted, Kind == company::accidental};
+    } else {
+      return nullptr;
+    }
+  }
+
+  template <company Kind, class Side, class Group, class Item>
+  WARPRING_HOST_DEVICE status once(Side side, const Group& group, Item& item, bool wanted) const {
+    [[maybe_unused]] const auto role = take_role<Kind>(side, group, wanted);
+    return attempt(side, group, item, wanted);
+  }
+
+  template <company Kind, class Side, class Group, class Item>
+  WARPRING_HOST_DEVICE bulk_result in_bulk(Side side, const Group& group, Item* items, std::size_t count) const {
+    [[maybe_unused]] const auto role = take_role<Kind>(side, group, count != 0);
+    return detail::transfer(algorithm_, side, group, items, count);
+  }
+
+  /// Waits by retrying, so that a caller who gives up has taken nothing. A refusal shows that the queue is at its
+  /// end, so served lanes do not linger.
   template <company Kind, class Side, class Group, class Item, class Deadline>
   WARPRING_HOST_DEVICE status poll(Side side, const Group& group, Item& item, bool wanted,
                                    const Deadline& limit) const {
+    [[maybe_unused]] const auto role = take_role<Kind>(side, group, wanted);
     typename machine::pacer pace;
     const auto retry = [&](bool pending, bool again) {
       if (again) pace.rest();
-      const bool hopeful = pending && (!again || algorithm_.worth_retrying(side));
+      const bool hopeful = pending && (!again || worth_retrying(side));
       if constexpr (Kind == company::chosen) {
         const status result = attempt(side, group, item, hopeful);
         return hopeful ? result : Side::refusal;
@@ -172,22 +218,23 @@ class basic_queue_ref : public basic_ref<Algorithm> {
         return hopeful ? attempt(side, converged<Side>(form::single), item, true) : Side::refusal;
       }
     };
-    return detail::keep_trying<machine, Side>(group, Kind, wanted, limit, retry);
+    return detail::keep_trying<machine, Side>(group, Kind, 0, wanted, limit, retry);
   }
 
   template <company Kind, class Side, class Group, class Item>
   WARPRING_HOST_DEVICE status wait(Side side, const Group& group, Item& item, bool wanted) const {
-    if constexpr (requires { algorithm_.join_line(side, group, wanted); }) {
-      const auto ticket = algorithm_.join_line(side, group, wanted);
+    if constexpr (requires { algorithm_.draw_tickets(side, group, wanted); }) {
+      const auto ticket = algorithm_.draw_tickets(side, group, wanted);
       // The first attempt usually succeeds, and is cheaper outside the loop.
       const bool served = wanted && algorithm_.redeem(side, ticket, item);
       if (group.ballot(wanted && !served).total == 0) return wanted ? status::ok : status::skipped;
       const auto retry = [&](bool pending, bool again) {
         if (!pending) return status::skipped;
         if (served || algorithm_.redeem(side, ticket, item)) return status::ok;
-        return again && algorithm_.turned_away(ticket) ? status::closed : Side::refusal;
+        return again ? algorithm_.redeem_if_closed(side, ticket, item) : Side::refusal;
       };
-      return detail::keep_trying<machine, Side>(group, Kind, wanted, detail::no_deadline{}, retry);
+      return detail::keep_trying<machine, Side>(group, Kind, algorithm_.linger_polls(), wanted, detail::no_deadline{},
+                                                retry);
     } else {
       return poll<Kind>(side, group, item, wanted, detail::no_deadline{});
     }

@@ -9,10 +9,9 @@
 // A bank's has `shape()` too, and takes a `bank_shape` wherever these take a capacity.
 #pragma once
 
+#include <warpring/core/detail/ref_checks.h>
 #include <warpring/core/error.h>
 #include <warpring/core/machine.h>
-
-#include <algorithm>
 
 namespace warpring {
 
@@ -32,6 +31,14 @@ namespace detail {
 template <class Algorithm>
 inline constexpr bool is_bank = requires(Algorithm algorithm) { algorithm.shape(); };
 
+template <class Algorithm>
+using checks_of = ref_checks<is_checked<typename Algorithm::machine>>;
+
+/// The rings of a bank of block scope may each have another block.
+template <class Algorithm>
+inline constexpr bool is_for_one_block =
+    Algorithm::scope == cuda::thread_scope_block && !is_bank<Algorithm> && !requires { Algorithm::is_part_of_bank; };
+
 /// The way to a ref's algorithm, for the owner and for the stress suites.
 struct access {
   template <class Algorithm>
@@ -48,10 +55,24 @@ struct access {
     }
   }
 
+  template <class Algorithm>
+  WARPRING_HOST_DEVICE static auto& checks(basic_ref<Algorithm>& ref) {
+    return static_cast<checks_of<Algorithm>&>(ref);
+  }
+
+  /// An owner's count of the items that `push_async` has left out. It throws for an owner that is not for the device.
+  template <class Owner>
+  static const u64* left_out(const Owner& owner) {
+    static_cast<void>(owner.device_ref());
+    return owner.device_.left_out;
+  }
+
+  /// A ref that is checked as part of the `whole`.
   template <class Ref, class Algorithm>
-  WARPRING_HOST_DEVICE static Ref ref_to(const Algorithm& algorithm) {
+  WARPRING_HOST_DEVICE static Ref ref_to(const Algorithm& algorithm, const checks_of<Algorithm>& whole) {
     Ref ref{};
     static_cast<basic_ref<Algorithm>&>(ref).algorithm_ = algorithm;
+    checks(ref) = whole;
     return ref;
   }
 };
@@ -64,14 +85,19 @@ WARPRING_HOST_DEVICE constexpr u32 checked_capacity(std::size_t capacity, std::s
 template <class Algorithm>
 constexpr std::size_t alignment_of() {
   std::size_t alignment = 16;
-  if constexpr (requires { Algorithm::alignment; }) alignment = std::max(alignment, Algorithm::alignment);
+  if constexpr (requires { Algorithm::alignment; }) alignment = larger(alignment, Algorithm::alignment);
   return alignment;
 }
 
 }  // namespace detail
 
 template <class Algorithm>
-class basic_ref {
+class basic_ref : protected detail::checks_of<Algorithm> {
+  static_assert(Algorithm::scope != cuda::thread_scope_thread,
+                "warpring: thread_scope_thread cannot work, since neighbouring lanes share their atomics: use "
+                "thread_scope_block, or a ring_bank for rings with one owner each");
+  using checks = detail::checks_of<Algorithm>;
+
  public:
   static constexpr cuda::thread_scope scope = Algorithm::scope;
   static constexpr std::size_t max_capacity = Algorithm::max_capacity;
@@ -82,7 +108,7 @@ class basic_ref {
 
   /// The bytes that this shape needs: a multiple of 16.
   [[nodiscard]] WARPRING_HOST_DEVICE static constexpr std::size_t storage_bytes(shape_type shape) {
-    return Algorithm::storage_bytes(checked(shape));
+    return Algorithm::storage_bytes(checked(shape)) + checks::trailer_bytes;
   }
 
   /// Refers to nothing until a ref is assigned to it.
@@ -95,7 +121,7 @@ class basic_ref {
   ///     __shared__ alignas(ring::storage_alignment) std::byte bytes[ring::storage_bytes(64)];
   ///     const ring queue{bytes, sizeof bytes, 64};
   ///     queue.initialize(cooperative_groups::this_thread_block());
-  WARPRING_HOST_DEVICE basic_ref(void* storage, std::size_t bytes, shape_type shape) : algorithm_{} {
+  WARPRING_HOST_DEVICE basic_ref(void* storage, std::size_t bytes, shape_type shape) : checks{}, algorithm_{} {
     const std::size_t needed = storage_bytes(shape);
     const auto address = reinterpret_cast<std::uintptr_t>(storage);
     if (bytes < needed) detail::refuse("storage size", bytes, "is below the needed", needed);
@@ -103,13 +129,16 @@ class basic_ref {
       detail::refuse("storage address", address, "is null or not a multiple of", storage_alignment);
     }
     algorithm_ = Algorithm{static_cast<std::byte*>(storage), checked(shape)};
+    checks::lay_trailer_at(static_cast<std::byte*>(storage) + needed - checks::trailer_bytes);
   }
 
   /// Makes a queue empty and open, or all of a pool free. No call may be in progress, except members' calls that return
   /// before they come here. Members may use it at once; others must synchronise with one first.
   template <class Group = solo_group>
   WARPRING_HOST_DEVICE void initialize(const Group& group = {}) const {
+    checks::check_reach();
     const auto members = detail::as_group(group);
+    detail::check_shared_by<typename Algorithm::machine>(members, algorithm_.storage());
     const std::size_t bytes = detail::access::state_bytes(*this);
     constexpr std::size_t chunk_bytes = 16;
     members.sync();
@@ -117,6 +146,7 @@ class basic_ref {
       const void* chunk = algorithm_.storage() + at;
       __builtin_memset(__builtin_assume_aligned(chunk, chunk_bytes), 0, chunk_bytes);
     }
+    if (members.rank() == 0) checks::mark_initialized();
     members.sync();
   }
 
@@ -127,8 +157,21 @@ class basic_ref {
 
   /// The lanes that are here to make the same `call`, one of up to 16, on the same storage, which is aligned to 8.
   [[nodiscard]] WARPRING_HOST_DEVICE auto converged_on(unsigned call) const {
+    check_call();
     return Algorithm::machine::converged(reinterpret_cast<std::uintptr_t>(algorithm_.storage()) << 1 | call);
   }
+
+  /// The threads that make a group call.
+  template <class Group>
+  [[nodiscard]] WARPRING_HOST_DEVICE auto members_of(const Group& group) const {
+    checks::check_use(detail::is_for_one_block<Algorithm>);
+    const auto members = detail::as_group(group);
+    detail::check_shared_by<typename Algorithm::machine>(members, algorithm_.storage());
+    return members;
+  }
+
+  /// The checked mode's look at any other call.
+  WARPRING_HOST_DEVICE void check_call() const { static_cast<void>(members_of(solo_group{})); }
 
   Algorithm algorithm_;
 

@@ -4,14 +4,13 @@
 // of device memory, and a program that only uses host memory links no CUDA runtime.
 #pragma once
 
+#include <warpring/core/detail/kept_stream.h>
 #include <warpring/core/error.h>
 
 #include <concepts>
 #include <memory>
 #include <memory_resource>
 #include <utility>
-
-struct CUstream_st;
 
 namespace warpring {
 
@@ -77,27 +76,36 @@ class buffer {
   static constexpr std::size_t alignment = 128;
 
   buffer(stream_t stream, std::size_t bytes, std::unique_ptr<any_resource> resource)
-      : bytes_{nullptr, deleter{std::move(resource), stream, bytes}} {
+      : bytes_{nullptr, deleter{std::move(resource), kept_stream{stream}, bytes}} {
+#ifdef __cpp_exceptions
     try {
-      bytes_.reset(static_cast<std::byte*>(bytes_.get_deleter().resource->allocate(stream, bytes, alignment)));
+      allocate(stream);
     } catch (const std::bad_alloc& cause) {
-      throw allocation_error{"cannot allocate " + std::to_string(bytes) + " bytes: " + cause.what()};
+      detail::fail(allocation_error{"cannot allocate " + std::to_string(bytes) + " bytes: " + cause.what()});
     }
-    if (!bytes_) throw allocation_error{"cannot allocate " + std::to_string(bytes) + " bytes: the resource gave null"};
+#else
+    allocate(stream);
+#endif
+    if (!bytes_)
+      detail::fail(allocation_error{"cannot allocate " + std::to_string(bytes) + " bytes: the resource gave null"});
   }
 
   /// Null once moved from.
   [[nodiscard]] std::byte* data() const { return bytes_.get(); }
   [[nodiscard]] std::size_t size() const { return bytes_.get_deleter().bytes; }
-  void free_on(stream_t stream) { bytes_.get_deleter().stream = stream; }
+  void free_on(stream_t stream) { bytes_.get_deleter().stream = kept_stream{stream}; }
 
  private:
   struct deleter {
-    void operator()(std::byte* address) const { resource->deallocate(stream, address, bytes, alignment); }
+    void operator()(std::byte* address) const { resource->deallocate(stream.handle(), address, bytes, alignment); }
     std::unique_ptr<any_resource> resource;
-    stream_t stream;
+    kept_stream stream;
     std::size_t bytes;
   };
+
+  void allocate(stream_t stream) {
+    bytes_.reset(static_cast<std::byte*>(bytes_.get_deleter().resource->allocate(stream, size(), alignment)));
+  }
 
   std::unique_ptr<std::byte, deleter> bytes_;
 };

@@ -1,6 +1,10 @@
 // What differs between a CUDA compiler and a host compiler, and the short names used throughout.
 #pragma once
 
+#if __cplusplus < 202002L
+#error "warpring needs C++20: compile with -std=c++20"
+#endif
+
 #include <cstddef>
 #include <cstdint>
 

@@ -1,61 +1,12 @@
-// Checked CUDA calls, the memory resources that use them, and questions about an address.
+// The memory resources that use CUDA, and loading kernels ahead of their launch.
 #pragma once
 
-#include <cuda_runtime.h>
 #include <warpring/core/buffer.h>
+#include <warpring/core/detail/reach.cuh>
 
-#include <cstdio>
 #include <string>
 
 namespace warpring {
-namespace detail {
-
-/// Throws if a CUDA call failed. The runtime's last error is cleared, since the exception reports it.
-inline void check_cuda(cudaError_t code, const char* call) {
-  if (code == cudaSuccess) return;
-  static_cast<void>(cudaGetLastError());
-  throw cuda_error{std::string{call} + " failed: " + cudaGetErrorString(code), code};
-}
-
-/// The same for destructors, which can only print. Memory of a runtime that is shutting down is gone anyway.
-inline void report_cuda(cudaError_t code, const char* call) {
-  if (code == cudaSuccess || code == cudaErrorCudartUnloading) return;
-  static_cast<void>(std::fprintf(stderr, "warpring: %s failed: %s\n", call, cudaGetErrorString(code)));
-}
-
-inline int device_attribute(cudaDeviceAttr attribute) {
-  int device = 0;
-  int value = 0;
-  check_cuda(cudaGetDevice(&device), "cudaGetDevice");
-  check_cuda(cudaDeviceGetAttribute(&value, attribute, device), "cudaDeviceGetAttribute");
-  return value;
-}
-
-inline cudaPointerAttributes attributes_of(const void* address) {
-  cudaPointerAttributes attributes{};
-  check_cuda(cudaPointerGetAttributes(&attributes, address), "cudaPointerGetAttributes");
-  return attributes;
-}
-
-inline bool device_can_reach(const void* address) {
-  const cudaPointerAttributes attributes = attributes_of(address);
-  if (attributes.type == cudaMemoryTypeUnregistered) return device_attribute(cudaDevAttrPageableMemoryAccess) != 0;
-  return attributes.devicePointer != nullptr;
-}
-
-inline void require_reach(const void* address, const char* what) {
-  if (address == nullptr || !device_can_reach(address)) {
-    throw argument_error{std::string{what} + " must be in device or pinned memory"};
-  }
-}
-
-/// Between any two kinds of memory. Waits for the stream.
-inline void copy(cudaStream_t stream, void* to, const void* from, std::size_t bytes) {
-  check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "cudaMemcpyAsync");
-  check_cuda(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
-}
-
-}  // namespace detail
 
 /// Whether read-modify-writes are atomic between the host and the current device. Over PCIe they are not.
 [[nodiscard]] inline bool host_and_device_share_atomics() {
@@ -81,8 +32,8 @@ struct device_memory_resource {
       std::size_t available = 0;
       std::size_t total = 0;
       detail::check_cuda(cudaMemGetInfo(&available, &total), "cudaMemGetInfo");
-      throw allocation_error{"cannot allocate " + std::to_string(bytes) + " bytes: the device has " +
-                             std::to_string(available) + " of " + std::to_string(total) + " bytes free"};
+      detail::fail(allocation_error{"cannot allocate " + std::to_string(bytes) + " bytes: the device has " +
+                                    std::to_string(available) + " of " + std::to_string(total) + " bytes free"});
     }
     detail::check_cuda(code, "cudaMallocAsync");
     return address;
@@ -101,7 +52,8 @@ struct pinned_memory_resource {
     const cudaError_t code = cudaMallocHost(&address, bytes);
     if (code == cudaErrorMemoryAllocation) {
       static_cast<void>(cudaGetLastError());
-      throw allocation_error{"cannot allocate " + std::to_string(bytes) + " bytes: the host cannot pin that much"};
+      detail::fail(
+          allocation_error{"cannot allocate " + std::to_string(bytes) + " bytes: the host cannot pin that much"});
     }
     detail::check_cuda(code, "cudaMallocHost");
     return address;
@@ -120,6 +72,13 @@ inline buffer scratch(cudaStream_t stream, std::size_t bytes) {
   return {stream, bytes, erase_resource(device_memory_resource{})};
 }
 
+/// The first place for a T in a buffer that has `alignof(T)` bytes to spare.
+template <class T>
+T* aligned_in(const buffer& bytes) {
+  const auto start = reinterpret_cast<std::uintptr_t>(bytes.data());
+  return reinterpret_cast<T*>(bytes.data() + (round_up(start, alignof(T)) - start));
+}
+
 /// The value that `produce` has a kernel write.
 template <class V, class Produce>
 V fetch(cudaStream_t stream, Produce produce) {
@@ -128,22 +87,6 @@ V fetch(cudaStream_t stream, Produce produce) {
   V value{};
   copy(stream, &value, word.data(), sizeof(V));
   return value;
-}
-
-struct launch_shape {
-  dim3 blocks;
-  dim3 threads;
-  std::size_t shared_bytes = 0;
-};
-
-template <class... Parameters, class... Arguments>
-void launch(cudaStream_t stream, launch_shape shape, void (*kernel)(Parameters...), const Arguments&... arguments) {
-  cudaLaunchConfig_t config{};
-  config.gridDim = shape.blocks;
-  config.blockDim = shape.threads;
-  config.dynamicSmemBytes = shape.shared_bytes;
-  config.stream = stream;
-  check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 
 }  // namespace detail

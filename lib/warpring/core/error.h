@@ -4,6 +4,7 @@
 #include <warpring/core/config.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
 
@@ -47,14 +48,26 @@ class cuda_error : public error {
 
 namespace detail {
 
-/// Refuses an argument: the host throws, and a kernel prints the same words and traps.
+/// Throws. In a program without exceptions, it prints the message and aborts.
+template <class Error>
+[[noreturn]] void fail(const Error& failure) {
+#ifdef __cpp_exceptions
+  throw failure;
+#else
+  static_cast<void>(std::fprintf(stderr, "%s\n", failure.what()));
+  std::abort();
+#endif
+}
+
+/// Refuses an argument: the host fails, and a kernel prints the same words and traps.
 WARPRING_HOST_DEVICE inline void refuse(const char* what, std::size_t value, const char* rule, std::size_t limit) {
 #ifdef __CUDA_ARCH__
   printf("warpring: %s %llu %s %llu\n", what, static_cast<unsigned long long>(value), rule,
          static_cast<unsigned long long>(limit));
   __trap();
 #else
-  throw argument_error{std::string{what} + ' ' + std::to_string(value) + ' ' + rule + ' ' + std::to_string(limit)};
+  detail::fail(
+      argument_error{std::string{what} + ' ' + std::to_string(value) + ' ' + rule + ' ' + std::to_string(limit)});
 #endif
 }
 

@@ -1,4 +1,21 @@
 // The group seam: all that an algorithm knows of the threads that make a call together.
+//
+// Notation, for every listing. A call is made by a `group` of threads together, such as a warp's converged lanes, or by
+// one thread alone. Those members that bring or want an item have `wanted` set, and what the others get back is
+// ignored.
+//
+//     group.ballot(vote)         counts the votes: `total` of all members, and `before` of those of lower rank
+//     by_leader(group, action)   has the member of rank 0 act, and tells all the result
+//
+// To read a listing for one thread, take `ballot(true)` for {before: 0, total: 1}, and `by_leader` for a plain call.
+//
+// The listings also use these, which need no looking up:
+//
+//     Machine                    supplies the atomics, fences and pauses: the hardware's, or the simulator's
+//     tuned<Machine>(a, b)       a constant: `a`, or `b` in the simulator, whose runs are short
+//     latest(word)               a fetch-add of zero, which unlike a load is never stale
+//     clamp_to(x, n)             x, held to 0..n
+//     a hot word                 one that many threads update, and that therefore lies far from the others
 #pragma once
 
 #include <warpring/core/config.h>

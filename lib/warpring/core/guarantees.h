@@ -1,6 +1,8 @@
 // What a variant promises. The stress suites check what is declared here.
 #pragma once
 
+#include <warpring/core/config.h>
+
 namespace warpring {
 
 /// Every queue's owner and ref have a `static constexpr guarantees traits`.

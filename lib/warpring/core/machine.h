@@ -5,9 +5,9 @@
 // type with the same members.
 #pragma once
 
+#include <warpring/core/detail/unmerged_atomic_ref.h>
 #include <warpring/core/error.h>
 #include <warpring/core/group.h>
-#include <warpring/core/unmerged_atomic_ref.h>
 
 #include <atomic>
 #include <chrono>
@@ -16,7 +16,7 @@
 #include <thread>
 
 #ifdef __CUDACC__
-#include <warpring/core/device_groups.cuh>
+#include <warpring/core/detail/device_groups.cuh>
 #endif
 
 namespace warpring {
@@ -134,7 +134,8 @@ struct native_machine {
   }
 
   /// Thins out a crowd of waiters. A poll takes long only if it queues behind others, and so do the calls that they all
-  /// wait for. After such a poll, `rest` sleeps for a few times as long, and at most a quarter of a millisecond.
+  /// wait for. After such a poll, `rest` sleeps for a few times as long, and asks for at most a quarter of a
+  /// millisecond.
   class pacer {
    public:
     WARPRING_HOST_DEVICE void rest() {
@@ -197,6 +198,17 @@ WARPRING_HOST_DEVICE auto atomic_at(Word& word) {
 template <cuda::thread_scope Scope>
 WARPRING_HOST_DEVICE u64& hot_word(std::byte* storage, u32 index) {
   return *reinterpret_cast<u64*>(storage + index * hot_word_stride<Scope>);
+}
+
+template <class Machine, cuda::thread_scope Scope>
+WARPRING_HOST_DEVICE auto hot_atomic(std::byte* storage, u32 index) {
+  return atomic_at<Machine, Scope>(hot_word<Scope>(storage, index));
+}
+
+/// A load may be stale. A read-modify-write never is, even one that changes nothing.
+template <class Atomic>
+WARPRING_HOST_DEVICE u64 latest(Atomic word) {
+  return word.fetch_add(0, relaxed);
 }
 
 template <cuda::thread_scope Scope>

@@ -9,6 +9,7 @@ cc_library(
     deps = [
         "//lib/warpring/atomic",
         "//lib/warpring/core",
+        "//lib/warpring/detail/scq",
     ],
 )
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <warpring/core/basic_owner.h>
-#include <warpring/core/payload.h>
+#include <warpring/core/detail/payload.h>
 #include <warpring/core/status.h>
 
 namespace warpring {
@@ -55,7 +55,10 @@ class basic_pool_ref : public basic_ref<detail::pool_layout<T, Allocator>> {
 
   /// The array of `capacity()` objects, in the pool's memory.
   [[nodiscard]] WARPRING_HOST_DEVICE T* data() const { return this->algorithm_.objects(); }
-  [[nodiscard]] WARPRING_HOST_DEVICE T& operator[](std::size_t index) const { return data()[index]; }
+  [[nodiscard]] WARPRING_HOST_DEVICE T& operator[](std::size_t index) const {
+    this->check_reach();
+    return data()[index];
+  }
 };
 
 /// A pool of single objects that are freed in any order. Freeing one releases, and allocating it again acquires.
@@ -76,7 +79,7 @@ class object_pool_ref : public basic_pool_ref<T, Allocator> {
   template <class Group>
   [[nodiscard]] WARPRING_HOST_DEVICE status try_allocate(const Group& group, std::uint32_t& index,
                                                          bool wanted = true) const {
-    const bool got = this->algorithm_.allocator().allocate(detail::as_group(group), index, wanted);
+    const bool got = this->algorithm_.allocator().allocate(this->members_of(group), index, wanted);
     if (!wanted) return status::skipped;
     return got ? status::ok : status::exhausted;
   }
@@ -87,7 +90,7 @@ class object_pool_ref : public basic_pool_ref<T, Allocator> {
   {
     if (wanted && index >= this->capacity())
       detail::refuse("index", index, "is not below the capacity", this->capacity());
-    this->algorithm_.allocator().free(detail::as_group(group), index, wanted);
+    this->algorithm_.allocator().free(this->members_of(group), index, wanted);
   }
 };
 

@@ -75,12 +75,15 @@ class bump_pool_ref : public basic_pool_ref<T, detail::bump_allocator<Scope, Mac
   template <class Group>
   [[nodiscard]] WARPRING_HOST_DEVICE status try_allocate(const Group& group, std::size_t count,
                                                          std::size_t& first) const {
-    return this->algorithm_.allocator().allocate(detail::as_group(group), count, first) ? status::ok
+    return this->algorithm_.allocator().allocate(this->members_of(group), count, first) ? status::ok
                                                                                         : status::exhausted;
   }
 
   /// The allocated objects are the first so many. Exact when no call is in progress.
-  [[nodiscard]] WARPRING_HOST_DEVICE std::size_t used() const { return this->algorithm_.allocator().used(); }
+  [[nodiscard]] WARPRING_HOST_DEVICE std::size_t used() const {
+    this->check_call();
+    return this->algorithm_.allocator().used();
+  }
 
   /// Frees everything, as `initialize` does.
   template <class Group = solo_group>

@@ -1,27 +1,27 @@
 // index_pool: allocate and free single objects in any order, at fetch-add speed. Lock-free.
 //
-// Objects that have never been used are counted off by `issued`. Freed ones queue in a lock-free ring, which
-// cannot overflow, since it has room for them all. The pool is exhausted when `issued` has reached the capacity
+// Objects that have never been used are counted off by `issued`. Freed ones queue in a lock-free ring (scq_ring.h),
+// which cannot overflow, since it has room for them all. The pool is exhausted when `issued` has reached the capacity
 // and the ring is empty: every object is then allocated, or held by a call in progress.
 #pragma once
 
+#include <warpring/detail/scq/scq_ring.h>
 #include <warpring/pool/basic_pool_ref.h>
-#include <warpring/pool/detail/cycle_core.h>
 
 namespace warpring {
 namespace detail {
 
 template <cuda::thread_scope Scope, class Machine>
 class index_ring {
-  using core = cycle_core<u32, Scope, Machine>;
+  using ring = scq_ring<u32, Scope, Machine>;
 
  public:
   using machine = Machine;
   static constexpr cuda::thread_scope scope = Scope;
-  static constexpr std::size_t max_capacity = core::max_capacity;
+  static constexpr std::size_t max_capacity = ring::max_capacity;
 
   WARPRING_HOST_DEVICE static constexpr std::size_t bytes(u32 capacity) {
-    return hot_bytes<Scope>(2) + core::bytes(capacity);
+    return hot_bytes<Scope>(2) + ring::bytes(capacity);
   }
   WARPRING_HOST_DEVICE index_ring(std::byte* storage, u32 capacity) : storage_{storage}, capacity_{capacity} {}
 
@@ -32,14 +32,15 @@ class index_ring {
     const u64 fresh = by_leader(group, [&] { return issue(demand.total); }) + demand.before;
     const bool is_fresh = wanted && fresh < capacity_;
     if (is_fresh) index = static_cast<u32>(fresh);
-    return !freed().take(group, &index, wanted && !is_fresh).unserved && wanted;
+    return !freed().dequeue(group, &index, wanted && !is_fresh).unserved && wanted;
   }
 
   template <class Group>
   WARPRING_HOST_DEVICE void free(const Group& group, u32 index, bool wanted) const {
     const tally demand = group.ballot(wanted);
     if (demand.total == 0) return;
-    freed().put(group, demand, by_leader(group, [&] { return freed().put_positions(demand.total); }), &index, wanted);
+    const u64 first = by_leader(group, [&] { return freed().draw_from_tail(demand.total); });
+    freed().enqueue(group, demand, first, &index, wanted);
   }
 
  private:
@@ -57,8 +58,8 @@ class index_ring {
   [[nodiscard]] WARPRING_HOST_DEVICE auto all_issued() const {
     return atomic_at<Machine, Scope>(hot_word<Scope>(storage_, 1));
   }
-  [[nodiscard]] WARPRING_HOST_DEVICE core freed() const {
-    return {storage_ + hot_bytes<Scope>(2), core::shift_for(capacity_)};
+  [[nodiscard]] WARPRING_HOST_DEVICE ring freed() const {
+    return {storage_ + hot_bytes<Scope>(2), ring::shift_for(capacity_)};
   }
 
   std::byte* storage_;

@@ -20,20 +20,26 @@ class basic_packed_ref : public basic_queue_ref<Algorithm> {
   static constexpr unsigned user_flags = 0b11;
 
   /// Acquires what was written before the flags were changed, or the ring closed.
-  [[nodiscard]] WARPRING_HOST_DEVICE ring_snapshot snapshot() const { return algorithm_.snapshot(); }
+  [[nodiscard]] WARPRING_HOST_DEVICE ring_snapshot snapshot() const {
+    this->check_call();
+    return algorithm_.snapshot();
+  }
 
   /// Each releases, and returns the ring as it was just before. They work on a closed ring too.
   WARPRING_HOST_DEVICE ring_snapshot set_flags(unsigned mask) const {
+    this->check_call();
     return algorithm_.change_flags(checked(mask), 0);
   }
   WARPRING_HOST_DEVICE ring_snapshot clear_flags(unsigned mask) const {
+    this->check_call();
     return algorithm_.change_flags(0, checked(mask));
   }
 
   /// As `try_pop`, but the item stays.
   [[nodiscard]] WARPRING_HOST_DEVICE status try_peek(value_type& out) const {
+    this->check_call();
     copy item{};
-    const status result = algorithm_.take_if([] { return false; }, item);
+    const status result = algorithm_.pop_if([] { return false; }, item);
     if (result != status::rejected) return result;
     detail::from_bits(item, out);
     return status::ok;
@@ -45,12 +51,13 @@ class basic_packed_ref : public basic_queue_ref<Algorithm> {
   ///     while (timers.pop_if([&](const timer& t) { return t.due <= now; }, fired) == status::ok) ...
   template <class Predicate>
   [[nodiscard]] WARPRING_HOST_DEVICE status pop_if(Predicate predicate, value_type& out) const {
+    this->check_call();
     copy item{};
     const auto passes = [&] {
       const auto shown = detail::as_item<value_type>(item);
       return static_cast<bool>(predicate(shown));
     };
-    const status result = algorithm_.take_if(passes, item);
+    const status result = algorithm_.pop_if(passes, item);
     if (result == status::ok) detail::from_bits(item, out);
     return result;
   }
@@ -64,7 +71,8 @@ class basic_packed_ref : public basic_queue_ref<Algorithm> {
   template <class Group>
   [[nodiscard]] WARPRING_HOST_DEVICE status push_overwrite(const Group& group, const value_type& item,
                                                            bool wanted = true) const {
-    const status result = algorithm_.put(detail::as_group(group), cuda::std::addressof(item), wanted, true);
+    const status result =
+        algorithm_.try_push(this->members_of(group), cuda::std::addressof(item), wanted, detail::when_full::overwrite);
     return wanted ? result : status::skipped;
   }
 

@@ -1,20 +1,27 @@
-// counted_ring: fast `try_` calls with exact answers. Blocking.
+// counted_ring: fast `try_` calls with exact answers. It is a linearizable FIFO queue, and blocking.
 //
-// A count admits the call, then a fetch-add gives it a ticket, and `full` and `empty` are confirmed on
-// the ticket counters: the Broker Queue of Kerbl, Kenzel, Mueller, Schmalstieg and Steinberger (2018).
-// Here each side has a count of its own, its claims, so pushes and pops do not share a hot word, and a
-// failed claim on one side can never admit a call on the other.
+// The idea. A count admits the call, then a fetch-add draws its ticket (ticket_counters.h), and it waits for that
+// ticket's turn at a slot (turn_slots.h). `full` and `empty` are confirmed on the ticket counters. That is the Broker
+// Queue of Kerbl, Kenzel, Mueller, Schmalstieg and Steinberger (2018). Here each side has a count of its own, its
+// claims, so pushes and pops do not share a hot word, and a failed claim on one side can never admit a call on the
+// other.
+//
+//     pushes:   claims --admits while within head + capacity-->   tail --ticket-->  slot
+//     pops:     claims --admits while within tail------------->   head --ticket-->  slot
 //
 // Invariant. A side's claims are its tickets, plus the calls admitted that have no ticket yet, plus the
 // failed claims that are still to be returned. A call is admitted only while all the claims before its
 // own fit under the other side's counter. So until the ring is closed, 0 <= tail - head <= capacity at
 // every instant, and that is the number of items.
 //
-// Linearization. A push or pop takes effect when it takes its ticket. `full` and `empty` take effect at
+// Linearization. A push or pop takes effect when it draws its ticket. `full` and `empty` take effect at
 // the read-modify-write that confirms them. For `close`, see ticket_counters.h.
 //
 // A failed claim proves nothing. With capacity 1, push A is admitted and stalls before its ticket. Push B
 // finds the claims used up, yet a pop would find the ring empty, so B may not say `full`. It waits for A.
+//
+// For `group` and `wanted`, see the notation in core/group.h. The base class only lays out the memory, and adds the
+// bulk calls.
 #pragma once
 
 #include <warpring/core/basic_queue.h>
@@ -25,68 +32,84 @@ namespace detail {
 
 template <class T, cuda::thread_scope Scope, class Machine>
 class counted_algorithm : public turn_ring<counted_algorithm<T, Scope, Machine>, T, Scope, Machine, 2> {
+  using base = turn_ring<counted_algorithm, T, Scope, Machine, 2>;
+
  public:
-  using turn_ring<counted_algorithm, T, Scope, Machine, 2>::turn_ring;
+  using base::base;
+  using base::counters;
+  using base::slot_array;
 
   static constexpr guarantees traits{.linearizable_fifo = true, .lock_free = false, .exact_full = true};
 
+  template <class Group>
+  WARPRING_HOST_DEVICE status try_push(const Group& group, const T* item, bool wanted) const {
+    return slot_array().serve(pushing{}, group, item, wanted, [&](u32 count) { return reserve(pushing{}, count); });
+  }
+
+  template <class Group>
+  WARPRING_HOST_DEVICE status try_pop(const Group& group, T* out, bool wanted) const {
+    return slot_array().serve(popping{}, group, out, wanted, [&](u32 count) { return reserve(popping{}, count); });
+  }
+
+  WARPRING_HOST_DEVICE void close() const { counters().close(); }
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const { return counters().size(); }
+
+  /// Draws 1 to `asked` tickets that are known to be good, or none if the ring is truly full, empty or closed.
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE grant reserve(Side side, u32 wanted) const {
-    const grant admitted = admit(side, wanted);
+  [[nodiscard]] WARPRING_HOST_DEVICE grant reserve(Side side, u32 asked) const {
+    const grant admitted = admit(side, asked);
     if (admitted.count == 0) return admitted;
 
-    const ticket first = this->counters().take(side, admitted.count);
+    const ticket first = counters().draw(side, admitted.count);
     if (first.sealed()) {
       if constexpr (Side::pushes) {
-        this->counters().await_cut();
+        counters().await_cut();
         return grant::refused(status::closed);
       }
-    } else if (first.number() % notice_interval + admitted.count >= notice_interval) {
-      this->counters().notice(typename Side::opposite{}).store((first + admitted.count).word, relaxed);
+    } else if (first.number() % cache_interval + admitted.count >= cache_interval) {
+      counters().cache_for_opposite(side, first + admitted.count);
     }
     return grant::of(first, admitted.count);
   }
 
  private:
-  /// Each side posts its counter this often, for the other to admit calls by. Loads of the counter itself would slow
-  /// its fetch-adds to less than half.
-  static constexpr u32 notice_interval = tuned<Machine>(8192, 2);
+  /// A hint: each side caches its counter this often, for the other to admit calls by. Loads of the counter itself
+  /// would slow its fetch-adds to less than half.
+  static constexpr u32 cache_interval = tuned<Machine>(8192, 2);
 
   /// Grants no ticket yet. The usual ways through here enter no loop: on a GPU, a leader that enters one lets the
   /// lanes that wait for it run ahead, and gathering them again costs as much as a trip to memory.
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE grant admit(Side side, u32 wanted) const {
-    const auto counters = this->counters();
-    const ticket posted{counters.notice(side).load(relaxed)};
-    u32 admitted = posted.sealed() ? 0 : claim(side, wanted, counters.limit(side, posted));
+  [[nodiscard]] WARPRING_HOST_DEVICE grant admit(Side side, u32 asked) const {
+    const ticket cached = counters().cached_opposite(side);
+    u32 admitted = cached.sealed() ? 0 : claim(side, asked, counters().limit(side, cached));
 
     // After a refusal, claim only when that can succeed. Failed claims then die down, and cannot keep a ring with room
     // looking full for ever.
-    for (backoff<Machine> wait; admitted == 0; wait.pause()) {
-      const ticket next = counters.peek(side);
-      const outlook ahead = counters.confirm(side, next);
+    for (backoff<Machine> wait{"another call to draw its ticket"}; admitted == 0; wait.pause()) {
+      const ticket next = counters().peek(side);
+      const outlook ahead = counters().confirm(side, next);
       if (ahead.available <= 0) return grant::refused(ahead.refusal);
       const ticket limit = next + static_cast<u64>(ahead.available);
-      if (limit - ticket{claims(side).load(relaxed)} > 0) admitted = claim(side, wanted, limit);
+      if (limit - ticket{claims(side).load(relaxed)} > 0) admitted = claim(side, asked, limit);
     }
     return grant::of({}, admitted);
   }
 
   /// Returns how much of the claim stands. Tickets below `limit` are known to be good.
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 claim(Side side, u32 wanted, ticket limit) const {
-    const ticket claimed{claims(side).fetch_add(ticket::numbered(wanted).word, relaxed)};
-    if (limit - claimed >= wanted) return wanted;
-    const ticket opposite = this->counters().peek(typename Side::opposite{});
-    const u32 admitted =
-        clamp_to((opposite.sealed() ? limit : this->counters().limit(side, opposite)) - claimed, wanted);
-    if (admitted < wanted) claims(side).fetch_sub(ticket::numbered(wanted - admitted).word, relaxed);
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 claim(Side side, u32 asked, ticket limit) const {
+    const ticket claimed{claims(side).fetch_add(ticket::numbered(asked).word, relaxed)};
+    if (limit - claimed >= asked) return asked;
+    const ticket opposite = counters().peek(typename Side::opposite{});
+    const u32 admitted = clamp_to((opposite.sealed() ? limit : counters().limit(side, opposite)) - claimed, asked);
+    if (admitted < asked) claims(side).fetch_sub(ticket::numbered(asked - admitted).word, relaxed);
     return admitted;
   }
 
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE auto claims(Side /*side*/) const {
-    return this->own_word(Side::pushes ? 0 : 1);
+    return base::own_word(Side::pushes ? 0 : 1);
   }
 };
 

@@ -1,170 +1,204 @@
-// cycle_ring: the default queue. Lock-free.
+// cycle_ring: the default queue. It is a lock-free, linearizable FIFO queue, after Nikolaev's SCQ (2019).
 //
-// The ring itself is in cycle_core.h, and its slots in cycle_slots.h. Holes make tail - head differ from the size, so
-// the capacity is kept by counting places (place_counters.h): a push takes one before it puts, and a pop gives one back
-// after it takes. A push that finds none left is refused and gives back what it asked for. So `full` counts calls in
-// progress, one place for each item, and with none in progress the ring holds exactly `capacity` items.
+// The idea. The items pass through a ring in which nobody waits for anybody: scq_ring.h, with its slots in scq_slots.h.
+// That ring skips positions, so it cannot tell how many items it holds, and it must never be overfilled. This file adds
+// the capacity, as a number of places. A push claims a place and then enqueues. A pop dequeues and then frees a place.
 //
-// Closing seals the ring, so that no new put succeeds, and then the count. The second is the instant at which the
-// queue closes. Whoever meets one seal sets the other before saying `closed`, and so nobody waits for a closer.
+//     claimed   [ places that pushes have claimed, less those that they have taken back : 64 ]
+//     freed     [ seal: the queue is closed : 1 | places that have been freed : 63 ]
+//     closing   [ 1 once a closer has begun ]
+//
+// Invariant. claimed - freed is the items in the queue, and a place for each item of a call in progress. A push goes on
+// only if its claim leaves that within the capacity. So `full` counts calls in progress, and with none in progress the
+// queue holds exactly `capacity` items.
+//
+// Linearization. A push, a pop and `empty` take effect in the ring. `full` reads `claimed` and then `freed`, each by a
+// read-modify-write, and takes effect at the first. `close` seals the ring and then `freed`, and takes effect at the
+// second. Whoever meets either seal finishes the close before saying `closed`, so nobody waits for a closer.
+//
+// For `group`, `wanted`, `ballot`, `latest` and the like, see the notation in core/group.h.
+//
+// A call on `hint()` is only for speed (place_hints.h): read the cache as always empty, and the rest as doing nothing.
+// The bulk, waiting and timed calls are derived from this listing, in basic_queue_ref.h.
 #pragma once
 
 #include <warpring/core/basic_queue.h>
-#include <warpring/pool/detail/cycle_core.h>
-#include <warpring/queue/detail/bulk_loops.h>
-#include <warpring/queue/detail/place_counters.h>
+#include <warpring/detail/scq/scq_ring.h>
+#include <warpring/queue/detail/cycle_array_calls.h>
+#include <warpring/queue/detail/place_hints.h>
 
 namespace warpring {
 namespace detail {
 
-template <class T, cuda::thread_scope Scope, class Machine>
+template <class T, cuda::thread_scope Scope, class Machine, hints Hints = hints::on>
 class cycle_algorithm {
-  using core = cycle_core<T, Scope, Machine>;
-  using places_type = place_counters<Scope, Machine>;
+  using ring_type = scq_ring<T, Scope, Machine, Hints>;
+  using hints_type = place_hints<Scope, Machine, Hints>;
+
+ public:
+  static constexpr guarantees traits{.linearizable_fifo = true, .lock_free = true, .exact_full = false};
+
+  template <class Group>
+  WARPRING_HOST_DEVICE status try_push(const Group& group, const T* item, bool wanted) const {
+    const tally demand = group.ballot(wanted);
+    if (demand.total == 0) return status::ok;
+    const auto [first, places] = by_leader(group, [&] { return enter(demand.total); });
+    if (places == 0 && !is_sealed(first)) return status::full;
+
+    // If there are too few places, they go to the members of lowest rank.
+    const bool admitted = wanted && demand.before < places;
+    const auto enqueued = ring().enqueue(group, {demand.before, places}, first, item, admitted);
+    if (enqueued.refusal == status::closed) leave(group, places - enqueued.served, status::closed);
+    if (!admitted) return places == 0 ? status::closed : status::full;
+    return enqueued.unserved ? status::closed : status::ok;
+  }
+
+  template <class Group>
+  WARPRING_HOST_DEVICE status try_pop(const Group& group, T* out, bool wanted) const {
+    const auto dequeued = ring().dequeue(group, out, wanted);
+    leave(group, dequeued.served, dequeued.refusal);
+    return dequeued.unserved ? dequeued.refusal : status::ok;
+  }
+
+  WARPRING_HOST_DEVICE void close() const {
+    closing().fetch_or(1, release);  // (1) Pairs with (2): `closed` shows what the closer wrote.
+    seal();
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const {
+    return capacity_ - clamp_to(room(claimed().load(relaxed), without_seal(freed().load(relaxed))), capacity_);
+  }
+
+ private:
+  // The way in.
+
+  struct entry {
+    u64 first;  ///< Of `places` consecutive positions. With no places, it is `seal_bit` if closed, and 0 if full.
+    u32 places;
+  };
+
+  [[nodiscard]] WARPRING_HOST_DEVICE entry enter(u32 asked) const {
+    const admission got = admit(asked);
+    const u64 no_position = got.closed ? seal_bit : 0;
+    return {got.places != 0 ? ring().draw_from_tail(got.places) : no_position, got.places};
+  }
+
+  struct admission {
+    u32 places;
+    bool closed;  ///< If so, there are no places.
+  };
+
+  [[nodiscard]] WARPRING_HOST_DEVICE admission admit(u32 asked) const {
+    const admission got = claim_places(asked);
+    // Only hints need this, since they let a pop say `empty` from loads alone. `full` has told the caller of other
+    // pushes. Drawing nothing brings its view of the tail up to date, or its next pop could miss those.
+    if (got.places == 0) static_cast<void>(ring().draw_from_tail(0));
+    return got;
+  }
+
+  /// Claims up to `asked` places. It may admit a push to a closed queue, which the ring then refuses.
+  [[nodiscard]] WARPRING_HOST_DEVICE admission claim_places(u32 asked) const {
+    const u64 cached = hint().cached_freed();
+    u64 known_freed = cached;
+
+    // Look before claiming. Otherwise claims that are about to be taken back could overlap for ever, and keep a queue
+    // that has room looking full. A push with a cached value skips this, but its refusal empties the cache.
+    if (cached == hints_type::nothing) {
+      const u64 known_claimed = latest(claimed());
+      known_freed = latest_after(known_claimed, freed());
+      if (is_sealed(known_freed)) return {0, true};
+      asked = clamp_to(room(known_claimed, known_freed), asked);
+      if (asked == 0) return {0, false};
+    }
+
+    // Claim. `freed` only grows, so an old value is enough to admit a push, but only the latest can refuse one. The
+    // branch on `before` makes hardware read `freed` after `claimed`.
+    const u64 before = claimed().fetch_add(asked, relaxed);
+    if (room(before, known_freed) < asked || hint().is_time_to_refresh(before, asked)) known_freed = latest(freed());
+    const u32 places = is_sealed(known_freed) ? 0 : clamp_to(room(before, known_freed), asked);
+
+    // Take back what did not fit.
+    if (places < asked) {
+      const u32 excess = asked - places;
+      const u64 after = claimed().fetch_sub(excess, relaxed) - excess;
+      if (room(after, known_freed) <= 0) hint().forget();
+    } else if (known_freed != cached) {
+      hint().offer(known_freed, room(before + asked, known_freed), capacity_);
+    }
+    return {places, is_sealed(known_freed)};
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE i64 room(u64 claimed, u64 freed) const {
+    return static_cast<i64>(freed + capacity_ - claimed);
+  }
+
+  /// The latest value of `word`. It adds a zero that is not known to be one until the `earlier` count has come, so
+  /// hardware makes the two accesses in that order. For the same reason, every change of a count has its result used,
+  /// if only by a hint: `hints::off` is for the simulator, which keeps the order by itself.
+  template <class Atomic>
+  [[nodiscard]] WARPRING_HOST_DEVICE static u64 latest_after(u64 earlier, Atomic word) {
+    return word.fetch_add(earlier / seal_bit, relaxed);
+  }
+
+  // The way out.
+
+  /// Frees the group's `places`: those of the items that it has popped, or has failed to push to a closed ring.
+  template <class Group>
+  WARPRING_HOST_DEVICE void leave(const Group& group, u32 places, status refusal) const {
+    if (group.rank() == 0 && places != 0) {
+      if (is_sealed(freed().fetch_add(places, relaxed))) hint().forget();
+    }
+    if (group.rank() == 0 && refusal == status::closed) finish_close();
+    group.sync();
+  }
+
+  /// For a caller that has met a seal. The closer set `closing` before that, so the loop waits for no thread to move:
+  /// only for a write that has been made to arrive.
+  WARPRING_HOST_DEVICE void finish_close() const {
+    seal();
+    while (closing().load(acquire) == 0) {  // (2) Pairs with (1).
+    }
+  }
+
+  WARPRING_HOST_DEVICE void seal() const {
+    ring().close();
+    freed().fetch_or(seal_bit, relaxed);
+    hint().forget();
+  }
+
+  // Memory: the three words above, the hints' word, and the ring. All zeros is an empty queue.
 
  public:
   using value_type = T;
   using machine = Machine;
+  using array_calls = cycle_array_calls;
   static constexpr cuda::thread_scope scope = Scope;
-  static constexpr guarantees traits{.linearizable_fifo = true, .lock_free = true, .exact_full = false};
-  static constexpr std::size_t max_capacity = core::max_capacity;
+  static constexpr std::size_t max_capacity = ring_type::max_capacity;
 
   WARPRING_HOST_DEVICE static constexpr std::size_t state_bytes(u32 capacity) {
-    return own_bytes + core::state_bytes(capacity);
+    return header_bytes + ring_type::state_bytes(capacity);
   }
   WARPRING_HOST_DEVICE static constexpr std::size_t storage_bytes(u32 capacity) {
-    return own_bytes + core::bytes(capacity);
+    return header_bytes + ring_type::bytes(capacity);
   }
 
   cycle_algorithm() = default;
   WARPRING_HOST_DEVICE cycle_algorithm(std::byte* storage, u32 capacity)
-      : storage_{storage}, capacity_{capacity}, shift_{core::shift_for(capacity)} {}
+      : storage_{storage}, capacity_{capacity}, shift_{ring_type::shift_for(capacity)} {}
 
   [[nodiscard]] WARPRING_HOST_DEVICE std::byte* storage() const { return storage_; }
   [[nodiscard]] WARPRING_HOST_DEVICE u32 capacity() const { return capacity_; }
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const { return places().in_use(); }
   WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const { ring().wrap_after(pushes); }
 
-  /// A refused call has only looked.
-  template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE static bool worth_retrying(Side /*side*/) {
-    return true;
-  }
-
-  WARPRING_HOST_DEVICE void close() const {
-    farewell().fetch_or(1, release);  // (1) Pairs with (2): `closed` shows what the closer wrote.
-    ring().close();
-    places().close();
-  }
-
-  template <class Side, class Group, class Item, class Count>
-  WARPRING_HOST_DEVICE bulk_result transfer(Side side, const Group& group, Item* items, Count count) const {
-    return one_at_a_time(group, items, count, [&](Item* item, bool wanted) { return step(side, group, item, wanted); });
-  }
-
-  /// Keeps the order only if no pop overlaps it: see `put_run`.
-  template <class Group>
-  WARPRING_HOST_DEVICE bulk_result transfer_run(pushing /*side*/, const Group& group, const T* items,
-                                                std::size_t count) const {
-    for (std::size_t done = 0; done < count;) {
-      const auto wanted = static_cast<u32>(smaller<std::size_t>(count - done, group.size()));
-      const admission got = by_leader(group, [&] { return admit(wanted); });
-      if (got.sealed) give_back(group, 0, true);
-      if (got.count == 0) return {done, got.sealed ? status::closed : status::full};
-      for (u32 left = got.count; left > 0;) {
-        bool refused = false;
-        const u32 handled = ring().put_run(group, items + done, left, refused);
-        const u32 entered = handled - group.ballot(refused).total;
-        done += entered;
-        left -= entered;
-        if (entered == handled) continue;
-        give_back(group, left, true);
-        return {done, status::closed};
-      }
-    }
-    return {count, status::ok};
-  }
-
-  /// Each member takes into bytes of its own, since only the group as a whole knows where the holes were.
-  template <class Group>
-  WARPRING_HOST_DEVICE bulk_result transfer_run(popping /*side*/, const Group& group, T* items,
-                                                std::size_t count) const {
-    for (std::size_t done = 0; done < count;) {
-      const tally demand{group.rank(), static_cast<u32>(smaller<std::size_t>(count - done, group.size()))};
-      alignas(T) alignas(cell<sizeof(T)>) cell<sizeof(T)> own{};
-      const status result = ring().take_once(group, demand, reinterpret_cast<T*>(&own), true, true);
-      const tally taken = group.ballot(result == status::ok);
-      if (result == status::ok) from_bits(own, items[done + taken.before]);
-      give_back(group, taken.total, result == status::closed);
-      if (result == status::empty || result == status::closed) return {done, result};
-      done += taken.total;
-    }
-    return {count, status::ok};
-  }
-
  private:
-  static constexpr std::size_t own_bytes = hot_bytes<Scope>(places_type::words + 1);
+  friend array_calls;
+  static constexpr std::size_t header_bytes = hot_bytes<Scope>(4);
 
-  struct entry {
-    u64 first_position;  ///< Sealed if the ring is, or the count.
-    u32 places;
-  };
-
-  template <class Group>
-  WARPRING_HOST_DEVICE status step(pushing /*side*/, const Group& group, const T* item, bool wanted) const {
-    const tally demand = group.ballot(wanted);
-    if (demand.total == 0) return status::ok;
-    const auto [first, count] = by_leader(group, [&] {
-      const admission got = admit(demand.total);
-      return entry{got.count != 0 ? ring().put_positions(got.count) : got.sealed ? core::seal : 0, got.count};
-    });
-    if (count == 0 && first == 0) return status::full;
-
-    const bool admitted = wanted && demand.before < count;
-    const auto put = ring().put(group, {demand.before, count}, first, item, admitted);
-    if (put.refusal == status::closed) give_back(group, count - put.served, true);
-    if (!admitted) return count == 0 ? status::closed : status::full;
-    return put.unserved ? status::closed : status::ok;
-  }
-
-  template <class Group>
-  WARPRING_HOST_DEVICE status step(popping /*side*/, const Group& group, T* out, bool wanted) const {
-    const auto taken = ring().take(group, out, wanted);
-    give_back(group, taken.served, taken.refusal == status::closed);
-    return taken.unserved ? taken.refusal : status::ok;
-  }
-
-  /// A refusal has learnt of other pushes, so the caller's later pops must not load a tail from before those.
-  [[nodiscard]] WARPRING_HOST_DEVICE admission admit(u32 wanted) const {
-    const admission got = places().take(wanted);
-    if (got.count == 0) static_cast<void>(ring().put_positions(0));
-    return got;
-  }
-
-  /// Returns places, and finishes the close if the group has met a seal.
-  template <class Group>
-  WARPRING_HOST_DEVICE void give_back(const Group& group, u32 count, bool closed) const {
-    if (group.rank() == 0 && count != 0) places().give_back(count);
-    if (group.rank() == 0 && closed) {
-      ring().close();
-      places().close();
-      hear_farewell();
-    }
-    group.sync();
-  }
-
-  /// For a caller that has met a seal. The closer's write came before that, so this waits for no thread to move:
-  /// only for a write that has been made to arrive.
-  WARPRING_HOST_DEVICE void hear_farewell() const {
-    while (farewell().load(acquire) == 0) {  // (2) Pairs with (1).
-    }
-  }
-
-  [[nodiscard]] WARPRING_HOST_DEVICE places_type places() const { return {storage_, capacity_}; }
-  [[nodiscard]] WARPRING_HOST_DEVICE auto farewell() const {
-    return atomic_at<Machine, Scope>(hot_word<Scope>(storage_, places_type::words));
-  }
-  [[nodiscard]] WARPRING_HOST_DEVICE core ring() const { return {storage_ + own_bytes, shift_}; }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto claimed() const { return hot_atomic<Machine, Scope>(storage_, 0); }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto freed() const { return hot_atomic<Machine, Scope>(storage_, 1); }
+  [[nodiscard]] WARPRING_HOST_DEVICE hints_type hint() const { return hints_type{hot_word<Scope>(storage_, 2)}; }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto closing() const { return hot_atomic<Machine, Scope>(storage_, 3); }
+  [[nodiscard]] WARPRING_HOST_DEVICE ring_type ring() const { return {storage_ + header_bytes, shift_}; }
 
   std::byte* storage_;
   u32 capacity_;

@@ -4,6 +4,12 @@
 // nodes after it. `tail` is the last node, or lags behind it; whoever sees it lag moves it on. The head never passes
 // it.
 //
+//     head                       tail
+//      v                          v
+//     dummy --> node --> ... --> node --> null, marked once the queue is closed
+//                |                |
+//               cell             cell        the items
+//
 // Linearization. A group's pushes take effect at the one CAS that hangs its chain on the last node, and its pops at the
 // one CAS that moves the head past its nodes. If the pops reach a null link, they and any `empty` take effect where it
 // is read. `close` marks the last link, so that nothing can be hung there. `full` means that no node is free, so it
@@ -13,11 +19,13 @@
 // words, which are atomic, and the tags make its CAS fail. The paper copies the item before that CAS, which would be a
 // data race. Here a node only names a cell. A pop wins the old dummy and the next node's cell, reads the cell in peace,
 // and frees the two as a pair. So a stalled pop holds one place, and no more.
+//
+// For `group`, `wanted`, `ballot` and `by_leader`, see the notation in core/group.h.
 #pragma once
 
 #include <warpring/core/basic_queue.h>
+#include <warpring/core/detail/pieces.h>
 #include <warpring/pool/free_list.h>
-#include <warpring/queue/detail/bulk_loops.h>
 
 namespace warpring {
 namespace detail {
@@ -38,65 +46,17 @@ class linked_algorithm {
   };
 
  public:
-  using value_type = T;
-  using machine = Machine;
-  static constexpr cuda::thread_scope scope = Scope;
   static constexpr guarantees traits{.linearizable_fifo = true, .lock_free = true, .exact_full = false};
-  static constexpr std::size_t max_capacity = node_pool::max_capacity;
-
-  WARPRING_HOST_DEVICE static constexpr std::size_t state_bytes(u32 capacity) {
-    return own_bytes + (capacity + 1) * sizeof(node) + node_pool::bytes(capacity + 1);
-  }
-
-  WARPRING_HOST_DEVICE static constexpr std::size_t storage_bytes(u32 capacity) {
-    return state_bytes(capacity) + round_up((capacity + 1) * sizeof(cell_type), 16);
-  }
-
-  linked_algorithm() = default;
-  WARPRING_HOST_DEVICE linked_algorithm(std::byte* storage, u32 capacity) : storage_{storage}, capacity_{capacity} {}
-
-  [[nodiscard]] WARPRING_HOST_DEVICE std::byte* storage() const { return storage_; }
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 capacity() const { return capacity_; }
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const {
-    return clamp_to(static_cast<i64>(count().load(relaxed)), capacity_);
-  }
-
-  /// A refused call has only looked.
-  template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE static bool worth_retrying(Side /*side*/) {
-    return true;
-  }
-
-  WARPRING_HOST_DEVICE void close() const { hang(0, true); }
-
-  /// For tests: sets a new queue so that the tags of head and tail wrap after so many changes.
-  WARPRING_HOST_DEVICE void wrap_after(u64 changes) const {
-    head().store(tagged{0, 0 - changes}, relaxed);
-    tail().store(tagged{0, 0 - changes}, relaxed);
-  }
-
-  template <class Side, class Group, class Item, class Count>
-  WARPRING_HOST_DEVICE bulk_result transfer(Side side, const Group& group, Item* items, Count count) const {
-    return one_at_a_time(group, items, count, [&](Item* item, bool wanted) { return step(side, group, item, wanted); });
-  }
-
-  template <class Side, class Group, class Item>
-  WARPRING_HOST_DEVICE bulk_result transfer_run(Side side, const Group& group, Item* items, std::size_t count) const {
-    return in_rank_order(group, items, count, [&](Item* item, bool wanted) { return step(side, group, item, wanted); });
-  }
-
- private:
-  static constexpr std::size_t own_bytes = hot_bytes<Scope>(3);
 
   template <class Group>
-  WARPRING_HOST_DEVICE status step(pushing /*side*/, const Group& group, const T* item, bool wanted) const {
+  WARPRING_HOST_DEVICE status try_push(const Group& group, const T* item, bool wanted) const {
     if (group.ballot(wanted).total == 0) return status::ok;
     // Once the queue is closed, pushes take no nodes: they could make it look full to a push from before.
     if (by_leader(group, [&] { return find_end().link.marks() != 0; })) return status::closed;
 
     u32 mine = 0;
     const bool has_node = nodes().allocate(group, mine, wanted);
-    if (has_node) Machine::write(item_cell(cell_of(mine)), to_bits<cell_type>(*item));
+    if (has_node) write_cell<Machine>(item_cell(cell_of(mine)), *item);
 
     // Each member links the node before its own, and the last one ends the chain.
     const tally chain = group.relay(has_node ? mine + 1 : 0);
@@ -112,7 +72,7 @@ class linked_algorithm {
   }
 
   template <class Group>
-  WARPRING_HOST_DEVICE status step(popping /*side*/, const Group& group, T* out, bool wanted) const {
+  WARPRING_HOST_DEVICE status try_pop(const Group& group, T* out, bool wanted) const {
     const tally demand = group.ballot(wanted);
     if (demand.total == 0) return status::ok;
     const run got = by_leader(group, [&] { return detach(demand.total); });
@@ -130,13 +90,20 @@ class linked_algorithm {
     group.sync();  // No node changes while others still walk the run.
 
     if (served) {
-      from_bits(Machine::read(item_cell(won)), *out);
+      read_cell<Machine>(item_cell(won), *out);
       cell_word(previous).store(won ^ previous, relaxed);
     }
     nodes().free(group, previous, served);
     return served ? status::ok : got.refusal;
   }
 
+  WARPRING_HOST_DEVICE void close() const { hang(0, true); }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const {
+    return clamp_to(static_cast<i64>(count().load(relaxed)), capacity_);
+  }
+
+ private:
   struct end {
     tagged tail;
     tagged link;  ///< Null, and perhaps marked.
@@ -197,15 +164,14 @@ class linked_algorithm {
     status refusal;  ///< For those beyond `length`.
   };
 
-  /// Moves the head past up to `wanted` nodes.
-  [[nodiscard]] WARPRING_HOST_DEVICE run detach(u32 wanted) const {
+  /// Moves the head past up to `asked` nodes.
+  [[nodiscard]] WARPRING_HOST_DEVICE run detach(u32 asked) const {
     for (;;) {
-      tagged first =
-          head().load(acquire);  // (6) Pairs with (7): that node's link is set, and the tail is not behind it.
+      tagged first = head().load(acquire);  // (6) Pairs with (7): its link is set, and the tail is not behind it.
       const tagged last = tail().load(relaxed);
       run got{static_cast<u32>(first.index()), 0, 0, status::ok};
       u64 reached = first.index();
-      while (got.length < wanted) {
+      while (got.length < asked) {
         const tagged next = follow(reached);
         if (next.index() == 0) got.refusal = next.marks() != 0 ? status::closed : status::empty;
         if (next.index() == 0 || reached == last.index()) break;
@@ -215,7 +181,7 @@ class linked_algorithm {
 
       if (got.length != 0) got.last_cell = cell_of(reached);
 
-      if (got.length < wanted && got.refusal == status::ok) {
+      if (got.length < asked && got.refusal == status::ok) {
         static_cast<void>(find_end());  // The tail lags.
       } else if (got.length == 0) {
         if (first == head().load(relaxed)) return got;
@@ -225,6 +191,37 @@ class linked_algorithm {
       }
     }
   }
+
+  // Memory, as basic_ref.h asks: three hot words, the nodes, their pool and the cells. All zeros is an empty queue.
+
+ public:
+  using value_type = T;
+  using machine = Machine;
+  static constexpr cuda::thread_scope scope = Scope;
+  static constexpr std::size_t max_capacity = node_pool::max_capacity;
+
+  WARPRING_HOST_DEVICE static constexpr std::size_t state_bytes(u32 capacity) {
+    return own_bytes + (capacity + 1) * sizeof(node) + node_pool::bytes(capacity + 1);
+  }
+
+  WARPRING_HOST_DEVICE static constexpr std::size_t storage_bytes(u32 capacity) {
+    return state_bytes(capacity) + round_up((capacity + 1) * sizeof(cell_type), 16);
+  }
+
+  linked_algorithm() = default;
+  WARPRING_HOST_DEVICE linked_algorithm(std::byte* storage, u32 capacity) : storage_{storage}, capacity_{capacity} {}
+
+  [[nodiscard]] WARPRING_HOST_DEVICE std::byte* storage() const { return storage_; }
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 capacity() const { return capacity_; }
+
+  /// For tests: sets a new queue so that the tags of head and tail wrap after so many changes.
+  WARPRING_HOST_DEVICE void wrap_after(u64 changes) const {
+    head().store(tagged{0, 0 - changes}, relaxed);
+    tail().store(tagged{0, 0 - changes}, relaxed);
+  }
+
+ private:
+  static constexpr std::size_t own_bytes = hot_bytes<Scope>(3);
 
   [[nodiscard]] WARPRING_HOST_DEVICE auto cell_word(u64 index) const {
     return atomic_at<Machine, Scope>(node_at(index).cell);

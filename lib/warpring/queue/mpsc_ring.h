@@ -54,9 +54,9 @@ class mpsc_algorithm {
 
   template <class Group, class Count>
   WARPRING_HOST_DEVICE bulk_result transfer(pushing /*side*/, const Group& group, const T* items, Count count) const {
-    return entrance().push(group, slots(), items, count, [&](bool fresh) {
+    return entrance().push(group, slot_array(), items, count, [&](bool fresh) {
       if (fresh) static_cast<void>(entrance().survey());  // For its fence.
-      if (fresh && !Sole) head().fetch_add(0, relaxed);   // Another producer's claim may come after a later head.
+      if (fresh && !Sole) latest(head());                 // Another producer's claim may come after a later head.
       return head().load(acquire);                        // (1) Pairs with (2): the slots' old words come first.
     });
   }
@@ -66,16 +66,17 @@ class mpsc_algorithm {
     return in_batches(group, count, [&](tally demand, std::size_t done, u32 wanted) -> bulk_result {
       const u64 first = head().load(relaxed);
       const u64 mine = first + demand.before;
-      std::size_t got = slots().read_run(mine, out + done, wanted);
+      std::size_t got = slot_array().read_run(mine, out + done, wanted);
 
       // A slot that is claimed and not yet written has its producer inside a call.
       typename gate_type::extent known{};
       u32 served = demand.total;
       bool expects = got < wanted;
-      for (backoff<Machine> wait; group.ballot(expects).total != 0; wait.pause()) {
+      for (backoff<Machine> wait{"another call to finish with its slot"}; group.ballot(expects).total != 0;
+           wait.pause()) {
         known = by_leader(group, [&] { return entrance().survey(); });
         const u32 claimed = clamp_to(static_cast<i64>(known.end - mine), wanted);
-        if (got < claimed) got += slots().read_run(mine + got, out + done + got, claimed - got);
+        if (got < claimed) got += slot_array().read_run(mine + got, out + done + got, claimed - got);
         expects = got < claimed;
         served = group.scan(static_cast<u32>(got)).total;
       }
@@ -86,18 +87,12 @@ class mpsc_algorithm {
     });
   }
 
-  template <class Side, class Group, class Item>
-  WARPRING_HOST_DEVICE bulk_result transfer_run(Side side, const Group& group, Item* items, std::size_t count) const {
-    return in_rank_order(group, items, count,
-                         [&](Item* item, bool wanted) { return transfer(side, group, item, wanted).status; });
-  }
-
-  WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const { entrance().wrap_after(pushes, slots(), head()); }
+  WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const { entrance().wrap_after(pushes, slot_array(), head()); }
 
  private:
   [[nodiscard]] WARPRING_HOST_DEVICE gate_type entrance() const { return {storage_, capacity_}; }
   [[nodiscard]] WARPRING_HOST_DEVICE auto head() const { return entrance().word(gate_type::words); }
-  [[nodiscard]] WARPRING_HOST_DEVICE slots_type slots() const { return {storage_ + header_bytes, capacity_}; }
+  [[nodiscard]] WARPRING_HOST_DEVICE slots_type slot_array() const { return {storage_ + header_bytes, capacity_}; }
 
   std::byte* storage_;
   u32 capacity_;

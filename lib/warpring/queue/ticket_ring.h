@@ -1,74 +1,159 @@
-// ticket_ring: the fastest waiting push and pop. Blocking.
+// ticket_ring: the fastest waiting push and pop. It is a linearizable FIFO queue, and blocking.
 //
-// A call takes a ticket and waits for that ticket's turn at a slot, as in the queues of Gottlieb,
-// Lubachevsky and Rudolph (1983) and of Scogland and Feng (2015). A waiting call takes its ticket with a
-// fetch-add, whatever the state of the ring. A `try_` or timed call must be sure that it can finish, so
-// it takes one with a CAS, which is slow under contention.
+// The idea. A call draws a ticket from a counter (ticket_counters.h), and waits for that ticket's turn at a slot
+// (turn_slots.h), as in the queues of Gottlieb, Lubachevsky and Rudolph (1983) and of Scogland and Feng (2015). Push n
+// and pop n meet at one slot. A waiting call draws with a fetch-add, whatever the state of the ring. A `try_` or timed
+// call must be sure that it can finish, so it draws with a CAS.
+//
+//                  head = 5        tail = 8          head + capacity = 9
+//                     v               v                 v
+//     tickets   3  4 [5]  [6]  [7]    8                 9  10
+//               popped     items      good for a push   a push that draws these must wait
 //
 // Invariant. The ring holds tail - head items, held to 0..capacity. Tickets beyond that are waiters.
 //
-// Linearization. Push n takes effect as soon as both it and pop n - capacity have their tickets, and
-// pop n as soon as both it and push n have theirs. So a pop on a full ring lets the first waiting push
-// in at that instant, though the push learns of it later. `full` and `empty` take effect at the
-// read-modify-write that confirms them. For `close`, see ticket_counters.h.
+// Linearization. Push n takes effect as soon as both it and pop n - capacity have their tickets, and pop n as soon as
+// both it and push n have theirs. So a pop on a full ring lets the first waiting push in at that instant, though the
+// push learns of it later. `full` and `empty` take effect at the read-modify-write that confirms them, which on a ring
+// at rest may be an earlier call's. For `close`, see ticket_counters.h.
+//
+// For `group`, `wanted`, `ballot` and `by_leader`, see the notation in core/group.h. The base class only lays out the
+// memory, and adds the bulk calls.
 #pragma once
 
 #include <warpring/core/basic_queue.h>
+#include <warpring/queue/detail/request_combiner.h>
 #include <warpring/queue/detail/turn_ring.h>
 
 namespace warpring {
 namespace detail {
 
 template <class T, cuda::thread_scope Scope, class Machine>
-class ticket_algorithm : public turn_ring<ticket_algorithm<T, Scope, Machine>, T, Scope, Machine, 0> {
+class ticket_algorithm : public turn_ring<ticket_algorithm<T, Scope, Machine>, T, Scope, Machine, 0,
+                                          2 * request_combiner<Scope, Machine>::bytes> {
+  using combiner = request_combiner<Scope, Machine>;
+  using base = turn_ring<ticket_algorithm, T, Scope, Machine, 0, 2 * combiner::bytes>;
+
  public:
-  using turn_ring<ticket_algorithm, T, Scope, Machine, 0>::turn_ring;
+  using base::base;
+  using base::capacity;
+  using base::counters;
+  using base::slot_array;
 
   static constexpr guarantees traits{.linearizable_fifo = true, .lock_free = false, .exact_full = true};
 
-  // `try_` and timed calls.
+  template <class Group>
+  WARPRING_HOST_DEVICE status try_push(const Group& group, const T* item, bool wanted) const {
+    return slot_array().serve(pushing{}, group, item, wanted, [&](u32 count) { return reserve(pushing{}, count); });
+  }
 
+  template <class Group>
+  WARPRING_HOST_DEVICE status try_pop(const Group& group, T* out, bool wanted) const {
+    return slot_array().serve(popping{}, group, out, wanted, [&](u32 count) { return reserve(popping{}, count); });
+  }
+
+  WARPRING_HOST_DEVICE void close() const { counters().close(); }
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const { return counters().size(); }
+
+  /// Draws 1 to `asked` tickets that are known to be good, or none if the ring is truly full, empty or closed.
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE grant reserve(Side side, u32 wanted) const {
-    const auto counters = this->counters();
-    ticket next = counters.peek(side);
-    outlook ahead = counters.confirm(side, next);
-    for (; ahead.available > 0; ahead = counters.confirm(side, next)) {
-      const u32 count = clamp_to(ahead.available, wanted);
-      if (counters.counter(side).compare_exchange_weak(next.word, (next + count).word, relaxed)) {
-        return grant::of(next, count);
-      }
+  [[nodiscard]] WARPRING_HOST_DEVICE grant reserve(Side side, u32 asked) const {
+    ticket next = counters().peek(side);
+    outlook ahead = counters().confirm(side, next);
+    while (ahead.available > 0) {
+      const u32 count = clamp_to(ahead.available, asked);
+      if (counters().try_draw(side, next, count)) return grant::of(next, count);
+
+      // The CAS is lost. The next two lines are only for speed: without them, the loop would simply try again.
+      const grant share = reserve_in_crowd(side, asked);  // No tickets and no refusal means: try again.
+      if (share.count != 0 || share.refusal != status::ok) return share;
+      next = counters().peek(side);
+      ahead = counters().confirm(side, next);
     }
     return grant::refused(ahead.refusal);
   }
 
-  // Waiting calls: join the line, then poll until the ticket is redeemed or turned away. No poll waits
-  // for a slot, so lanes that hold tickets can poll in step without holding each other up.
+  // A waiting call, as basic_queue_ref.h makes it:
+  //
+  //     mine = draw_tickets(side, group, wanted)
+  //     repeat: if redeem(side, mine, item), return ok; if redeem_if_closed(side, mine, item) decides, return that
+  //
+  // No step waits for a slot, so lanes that hold tickets can poll in step without holding each other up.
 
   template <class Side, class Group>
-  [[nodiscard]] WARPRING_HOST_DEVICE ticket join_line(Side side, const Group& group, bool wanted) const {
+  [[nodiscard]] WARPRING_HOST_DEVICE ticket draw_tickets(Side side, const Group& group, bool wanted) const {
     const tally demand = group.ballot(wanted);
     if (demand.total == 0) return {};
-    return by_leader(group, [&] { return this->counters().take(side, demand.total); }) + demand.before;
+    return by_leader(group, [&] { return counters().draw(side, demand.total); }) + demand.before;
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE bool redeem(pushing side, ticket mine, const T& item) const {
-    // With more slots than capacity, a free slot is not yet room: pop n - capacity makes that.
-    const auto slots = this->slots();
+    // There may be more slots than capacity. Then a free slot is not yet room: pop n - capacity makes that.
     const bool room =
-        slots.count() == this->capacity() || slots.vacated(ticket::numbered(mine.number() - this->capacity()));
-    return room && !mine.sealed() && slots.try_use(side, mine, item);
+        slot_array().count() == capacity() || slot_array().vacated(ticket::numbered(mine.number() - capacity()));
+    return slot_array().try_use(side, mine, item, room && !mine.sealed());
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE bool redeem(popping side, ticket mine, T& out) const {
     // Past the cut, tickets run on for ever and would come round to the turn of a slot that was kept.
-    if (mine.sealed() && mine - this->counters().await_cut() >= 0) return false;
-    return this->slots().try_use(side, mine, out);
+    if (mine.sealed() && mine - counters().await_cut() >= 0) return false;
+    return slot_array().try_use(side, mine, out);
   }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE bool turned_away(ticket mine) const {
-    const ticket cut = this->counters().read_cut();
-    return cut.sealed() && mine - cut >= 0;
+  /// For a ticket that could not be redeemed. Returns `closed` if it never will be, `ok` if it now has been, and
+  /// otherwise `full` or `empty`, which mean: poll again.
+  template <class Side, class Item>
+  [[nodiscard]] WARPRING_HOST_DEVICE status redeem_if_closed(Side side, ticket mine, Item& item) const {
+    const ticket cut = counters().read_cut();
+    if (!cut.sealed()) return Side::refusal;
+    if (mine - cut >= 0) return status::closed;
+    // A push below the cut has taken effect, and needs only its slot.
+    return Side::pushes && slot_array().try_use(side, mine, item) ? status::ok : Side::refusal;
+  }
+
+  // The rest is only for speed.
+
+  /// How long a served lane stays for its neighbours, which are usually served a moment apart. But a lane that lingers
+  /// holds up the ring's next cycle, which a small ring cannot afford.
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 linger_polls() const {
+    return smaller(capacity() / tuned<Machine>(32, 1), tuned<Machine>(64, 2));
+  }
+
+  /// At a close, any number of waiting pushes and pops may have taken effect, and their items have yet to pass. Through
+  /// the one slot of a ring of capacity 1, those of a full GPU would take half a second.
+  static constexpr u32 fewest_slots_shift =
+      tuned<Machine>(Scope == cuda::thread_scope_block ? 0 : least_shift<T>(10), 1);
+
+ private:
+  /// Those that lose the CAS have one of them draw for all: see request_combiner.h.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE grant reserve_in_crowd(Side side, u32 asked) const {
+    const combiner crowd{base::own_bytes() + (Side::pushes ? 0 : combiner::bytes)};
+    return crowd.request(asked, [&](u32 total) { return reserve_for_all(side, total); });
+  }
+
+  /// A crowd's leader goes on drawing what the other side frees meanwhile, since a refusal at the end answers all
+  /// the rest at once. Without a bound, the two sides' leaders would run far ahead of the slots.
+  static constexpr u32 most_draws = tuned<Machine>(4, 2);
+
+  /// For a crowd. Whoever gets no ticket is truly refused, or is told `ok` and must start again.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE grant reserve_for_all(Side side, u32 asked) const {
+    grant got = grant::of({}, 0);
+    ticket next = counters().peek(side);
+    for (u32 draws = 0; got.count != asked;) {
+      const outlook ahead = counters().confirm_for_all(side, next);
+      if (ahead.available <= 0) return {got.first, got.count, ahead.refusal};
+      if (draws == 0) got.first = next;
+      // A grant is one range of tickets, so it ends where another call has drawn in between.
+      if (draws == most_draws || next.word != (got.first + got.count).word) break;
+      const u32 count = clamp_to(ahead.available, asked - got.count);
+      if (!counters().try_draw(side, next, count)) continue;
+      next = next + count;
+      got.count += count;
+      ++draws;
+    }
+    return got;
   }
 };
 

@@ -11,10 +11,12 @@
 #pragma once
 
 #include <warpring/queue/counted_ring.h>
-#include <warpring/queue/detail/bulk_loops.h>
 
 namespace warpring {
 namespace detail {
+
+/// Bytes after the shards of a device-scope queue, for the words that the workers of a run share.
+inline constexpr std::size_t run_board_bytes = 256;
 
 template <class T, cuda::thread_scope Scope, class Machine>
 class sharded_algorithm {
@@ -29,7 +31,7 @@ class sharded_algorithm {
 
   WARPRING_HOST_DEVICE static constexpr std::size_t state_bytes(u32 capacity) { return storage_bytes(capacity); }
   WARPRING_HOST_DEVICE static constexpr std::size_t storage_bytes(u32 capacity) {
-    return stride_for(capacity) << shift_for(capacity);
+    return (stride_for(capacity) << shift_for(capacity)) + (Scope == cuda::thread_scope_device ? run_board_bytes : 0);
   }
 
   sharded_algorithm() = default;
@@ -49,28 +51,50 @@ class sharded_algorithm {
     for (u32 i = 0; i < shards(); ++i) shard(i).close();
   }
 
-  /// A call is itself a round of hints.
-  template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE static bool worth_retrying(Side /*side*/) {
-    return true;
-  }
-
   template <class Side, class Group, class Item, class Count>
   WARPRING_HOST_DEVICE bulk_result transfer(Side side, const Group& group, Item* items, Count count) const {
     return go_round(side, group, group.broadcast(Machine::neighbourhood()), items, count);
   }
 
-  /// Deals the items out over the shards.
-  template <class Side, class Group, class Item>
-  WARPRING_HOST_DEVICE bulk_result transfer_run(Side side, const Group& group, Item* items, std::size_t count) const {
-    u32 home = 0;
-    return in_rank_order(group, items, count,
-                         [&](Item* item, bool wanted) { return go_round(side, group, home++, item, wanted).status; });
-  }
+  /// An owner's load deals the items out over the shards.
+  struct array_calls {
+    template <class Side, class Group, class Item>
+    WARPRING_HOST_DEVICE static bulk_result transfer(const sharded_algorithm& queue, Side side, const Group& group,
+                                                     Item* items, std::size_t count) {
+      u32 home = 0;
+      return in_rank_order(group, items, count, [&](Item* item, bool wanted) {
+        return queue.go_round(side, group, home++, item, wanted).status;
+      });
+    }
+  };
 
   /// For tests: sets a new queue so that some shard's counters wrap within so many pushes.
   WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const {
     for (u32 i = 0; i < shards(); ++i) shard(i).wrap_after((pushes + shards() - 1) >> shift_);
+  }
+
+  // For a run too, whose workers choose their shards.
+
+  [[nodiscard]] WARPRING_HOST_DEVICE std::byte* run_board() const { return storage_ + (stride_ << shift_); }
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 shards() const { return 1U << shift_; }
+
+  /// Their capacities differ by one at most, and add up to the queue's.
+  [[nodiscard]] WARPRING_HOST_DEVICE ring shard(u32 number) const {
+    const u32 index = number & (shards() - 1);
+    return {storage_ + index * stride_, (capacity_ + index) >> shift_};
+  }
+
+  /// The first offset from `from` on, in `step`s from `home`, whose shard may serve the side, or 0. The members look at
+  /// several at once.
+  template <class Side, class Group>
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 next_hopeful(Side side, const Group& group, u32 home, u32 from,
+                                                      u32 step = 1) const {
+    for (; from < shards(); from += group.size()) {
+      const u32 offset = from + group.size() - 1 - group.rank();
+      const bool hopeful = offset < shards() && shard(home + offset * step).worth_retrying(side);
+      if (const u32 found = group.relay(hopeful ? offset : 0).total; found != 0) return found;
+    }
+    return 0;
   }
 
  private:
@@ -83,18 +107,10 @@ class sharded_algorithm {
     return ring::storage_bytes(((capacity - 1) >> shift_for(capacity)) + 1);
   }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 shards() const { return 1U << shift_; }
-
-  /// Their capacities differ by one at most, and add up to the queue's.
-  [[nodiscard]] WARPRING_HOST_DEVICE ring shard(u32 number) const {
-    const u32 index = number & (shards() - 1);
-    return {storage_ + index * stride_, (capacity_ + index) >> shift_};
-  }
-
   template <class Side, class Group, class Item, class Count>
   WARPRING_HOST_DEVICE bulk_result go_round(Side side, const Group& group, u32 home, Item* items, Count count) const {
     // The home shard usually serves all. Outside the loop, it does not pay for the loop's registers.
-    bulk_result part = shard(home).transfer(side, group, items, count);
+    bulk_result part = detail::transfer(shard(home), side, group, items, count);
     auto done = static_cast<Count>(part.count);
     for (u32 offset = 0, closed = 0; group.ballot(part.status != status::ok).total != 0;) {
       if (group.ballot(part.status == status::closed).total != 0) ++closed;
@@ -107,21 +123,10 @@ class sharded_algorithm {
         closed = 0;
       }
       Item* const rest = std::is_same_v<Count, bool> ? items : items + done;
-      part = shard(home + offset).transfer(side, group, rest, static_cast<Count>(count - done));
+      part = detail::transfer(shard(home + offset), side, group, rest, static_cast<Count>(count - done));
       done = static_cast<Count>(done + part.count);
     }
     return {done, part.status};
-  }
-
-  /// The first offset from `from` on whose shard may serve the side, or 0. The members look at several at once.
-  template <class Side, class Group>
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 next_hopeful(Side side, const Group& group, u32 home, u32 from) const {
-    for (; from < shards(); from += group.size()) {
-      const u32 offset = from + group.size() - 1 - group.rank();
-      const bool hopeful = offset < shards() && shard(home + offset).worth_retrying(side);
-      if (const u32 found = group.relay(hopeful ? offset : 0).total; found != 0) return found;
-    }
-    return 0;
   }
 
   std::byte* storage_;

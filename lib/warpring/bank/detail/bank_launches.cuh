@@ -1,9 +1,9 @@
 // What a ring_bank's owner does on a stream: its kernels, and their launches.
 #pragma once
 
-#include <warpring/core/device_groups.cuh>
+#include <warpring/core/detail/device_groups.cuh>
+#include <warpring/core/detail/payload.h>
 #include <warpring/core/device_memory.cuh>
-#include <warpring/core/payload.h>
 
 namespace warpring::detail {
 
@@ -16,20 +16,24 @@ __device__ void for_own_rings(Ref bank, Action action) {
 }
 
 template <class Ref>
-__global__ void prefill_kernel(Ref bank, std::size_t count, typename Ref::value_type item) {
+__global__ void prefill_kernel(Ref bank, std::size_t count, const __grid_constant__ typename Ref::value_type item) {
   for_own_rings(bank, [&](std::size_t ring) { bank[ring].prefill(count, item); });
 }
 
-/// With `staged`, each thread has a column of shared memory that holds its ring, and reads and writes whole rows.
 template <class Ref>
-__global__ void realign_kernel(Ref bank, bool staged) {
+__global__ void realign_in_place_kernel(Ref bank) {
+  for_own_rings(bank, [&](std::size_t ring) { bank[ring].realign(); });
+}
+
+/// Each thread has a column of shared memory that holds its ring, and reads and writes whole rows.
+template <class Ref>
+__global__ void realign_staged_kernel(Ref bank) {
   using item = typename Ref::value_type;
   using bytes = cell<sizeof(item)>;
   extern __shared__ uint4 realign_columns[];
   bytes* const column = reinterpret_cast<bytes*>(realign_columns) + threadIdx.x;
   for_own_rings(bank, [&](std::size_t ring) {
     auto cursor = bank[ring];
-    if (!staged) return cursor.realign();
     std::size_t count = 0;
     cursor.sweep([&](const item& each) { column[count++ * blockDim.x] = to_bits<bytes>(each); });
     cursor.clear();
@@ -50,15 +54,20 @@ struct bank_launches {
   }
 
   void realign_async() const {
-    constexpr std::size_t shared_limit = std::size_t{48} << 10;
-    const std::size_t column = bank.capacity() * sizeof(typename Ref::value_type);
-    const bool staged = column * warp_lanes <= shared_limit;
-    const unsigned threads = column * 2 * warp_lanes <= shared_limit ? 2 * warp_lanes : warp_lanes;
-    launch(stream, {blocks_of(threads), threads, staged ? column * threads : 0}, realign_kernel<Ref>, bank, staged);
+    using item = typename Ref::value_type;
+    if constexpr (!is_bulky<item>) {
+      constexpr std::size_t shared_limit = std::size_t{48} << 10;
+      const std::size_t column = bank.capacity() * sizeof(item);
+      const unsigned threads = column * 2 * warp_lanes <= shared_limit ? 2 * warp_lanes : warp_lanes;
+      if (column * threads <= shared_limit) {
+        return launch(stream, {blocks_of(threads), threads, column * threads}, realign_staged_kernel<Ref>, bank);
+      }
+    }
+    launch(stream, {blocks_of(warp_lanes), warp_lanes}, realign_in_place_kernel<Ref>, bank);
   }
 
   void drift_async(float* out) const {
-    require_reach(out, "the drift");
+    require_reach(stream, out, "the drift");
     launch(stream, {1, 1024}, drift_kernel<Ref>, bank, out);
   }
 
@@ -72,6 +81,7 @@ struct bank_launches {
 
   cudaStream_t stream;
   Ref bank;
+  device_scope on_device{stream};
 };
 
 }  // namespace warpring::detail

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <warpring/core/basic_ref.h>
-#include <warpring/core/planes.h>
+#include <warpring/core/detail/planes.h>
 
-#include <numeric>
+#include <ratio>
 
 namespace warpring::detail {
 
@@ -20,7 +20,8 @@ class bank_storage {
   static constexpr u32 stretch = larger<u32>(Layout::stretch_bytes / sizeof(piece), 1);  ///< In pieces.
 
   /// So many slots fill whole stretches, and are loaded in the widest accesses there are, if registers can hold them.
-  static constexpr u32 whole_stretches = stretch / std::gcd(stretch, split::count);
+  /// It is `stretch / gcd(stretch, count)`, without <numeric>, which does not compile after `min` and `max` macros.
+  static constexpr u32 whole_stretches = std::ratio<stretch, split::count>::num;
   static constexpr bool loads_stretches = stretch > 1 && whole_stretches* split::item_bytes <= 160;
 
  public:
@@ -29,11 +30,13 @@ class bank_storage {
   using bits = typename split::bits;
   static constexpr cuda::thread_scope scope = cuda::thread_scope_device;
   static constexpr std::size_t max_capacity = std::size_t{1} << 30;
-  static constexpr bool caches_front = Layout::caches_front;
+
+  /// A cursor keeps the cached front in registers, which cannot hold a bulky item.
+  static constexpr bool caches_front = Layout::caches_front && !is_bulky<T>;
 
   static constexpr u32 run_slots = loads_stretches ? whole_stretches : 1;
   struct run {
-    bits slots[run_slots];
+    bits items[run_slots];
   };
 
   WARPRING_HOST_DEVICE static constexpr std::size_t state_bytes(bank_shape shape) {
@@ -68,13 +71,29 @@ class bank_storage {
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE bits load_front(std::size_t ring) const { return split::load(front(ring)); }
-  WARPRING_HOST_DEVICE void store_front(std::size_t ring, const bits& item) const { split::store(front(ring), item); }
+  WARPRING_HOST_DEVICE void store_front(std::size_t ring, const bits& item) const { split::write(front(ring), item); }
 
   [[nodiscard]] WARPRING_HOST_DEVICE bits load(std::size_t ring, u32 slot) const {
     return split::load(place(ring, slot));
   }
-  WARPRING_HOST_DEVICE void store(std::size_t ring, u32 slot, const bits& item) const {
-    split::store(place(ring, slot), item);
+
+  /// `Item` is T or `bits`.
+  template <class Item>
+  WARPRING_HOST_DEVICE void read(std::size_t ring, u32 slot, Item& out) const {
+    split::read(place(ring, slot), out);
+  }
+
+  template <class Item>
+  WARPRING_HOST_DEVICE void write(std::size_t ring, u32 slot, const Item& item) const {
+    split::write(place(ring, slot), item);
+  }
+
+  WARPRING_HOST_DEVICE void swap(std::size_t ring, u32 one, u32 other) const {
+    for (u32 k = 0; k < split::count; ++k) {
+      const piece kept = Machine::read(place(ring, one)(k));
+      Machine::write(place(ring, one)(k), Machine::read(place(ring, other)(k)));
+      Machine::write(place(ring, other)(k), kept);
+    }
   }
 
   /// `first` is a multiple of `run_slots`.

@@ -9,9 +9,9 @@
 // fences, and reads the claims. So either the push gives its claim back, or that reader counts it and waits for it.
 #pragma once
 
-#include <warpring/core/payload.h>
-#include <warpring/core/waiting.h>
-#include <warpring/queue/detail/bulk_loops.h>
+#include <warpring/core/detail/bulk_calls.h>
+#include <warpring/core/detail/payload.h>
+#include <warpring/core/detail/waiting.h>
 
 namespace warpring::detail {
 
@@ -34,7 +34,7 @@ class gate {
   /// A group's pushes. `freed(fresh)` acquires a count of the items that have left; it must be true if `fresh`, for
   /// a `full` to be.
   template <class Group, class Slots, class T, class Count, class Freed>
-  WARPRING_HOST_DEVICE bulk_result push(const Group& group, const Slots& slots, const T* items, Count count,
+  WARPRING_HOST_DEVICE bulk_result push(const Group& group, const Slots& slot_array, const T* items, Count count,
                                         Freed freed) const {
     return in_batches(group, count, [&](tally demand, std::size_t done, u32 wanted) -> bulk_result {
       entry got = by_leader(group, [&] { return claim(demand.total, freed); });
@@ -43,14 +43,16 @@ class gate {
         got = by_leader(group, [&] { return enter(got, freed); });
       }
       const u32 share = clamp_to(i64{got.count} - demand.before, wanted);
-      for (u32 i = 0; i < share; ++i) {
-        slots.write(got.first + demand.before + i, to_bits<typename Slots::copy>(items[done + i]));
-      }
+      for (u32 i = 0; i < share; ++i) slot_array.write(got.first + demand.before + i, items[done + i]);
       return {share, got.count != 0 ? status::ok : got.refusal};  // Who got too few asks again.
     });
   }
 
   WARPRING_HOST_DEVICE void close() const { word(closing_word).store(1, release); }  // (3) Pairs with (4).
+
+  [[nodiscard]] WARPRING_HOST_DEVICE bool is_closed() const {
+    return looks_closed() && word(closing_word).load(acquire) != 0;  // (4) Pairs with (3): what the closer wrote.
+  }
 
   struct extent {
     u64 end;  ///< No item lies beyond this; if `closed`, none ever will. It falls again if a claim is given back.
@@ -71,24 +73,21 @@ class gate {
 
   /// For tests: sets a new gate, its slots and the consumers' counts so that the stamps wrap after so many pushes.
   template <class Slots, class... Heads>
-  WARPRING_HOST_DEVICE void wrap_after(u64 pushes, const Slots& slots, Heads... heads) const {
-    const u64 first = slots.wrap_after(pushes);
+  WARPRING_HOST_DEVICE void wrap_after(u64 pushes, const Slots& slot_array, Heads... heads) const {
+    const u64 first = slot_array.wrap_after(pushes);
     claims().store(first, relaxed);
     tail().store(first, relaxed);
     (heads.store(first, relaxed), ...);
   }
 
- private:
+  // The steps of a push, for a producer that closes in another way.
+
   struct entry {
     u64 first;
     u64 room_ends;
     u32 count;
     status refusal;  ///< If `count` is 0.
   };
-
-  [[nodiscard]] WARPRING_HOST_DEVICE bool is_closed() const {
-    return looks_closed() && word(closing_word).load(acquire) != 0;  // (4) Pairs with (3): what the closer wrote.
-  }
 
   /// It looks before it adds, so that refused claims die down and cannot keep a ring with room looking full.
   template <class Freed>
@@ -103,7 +102,7 @@ class gate {
       return room();
     };
 
-    if (!Sole && room() == 0) first = claims().fetch_add(0, relaxed);
+    if (!Sole && room() == 0) first = latest(claims());
     u32 count = confirmed_room();
     if (Sole && count != 0) claims().store(first + count, relaxed);
     if (!Sole && count != 0) {
@@ -114,6 +113,14 @@ class gate {
     return {first, room_ends, count, status::full};
   }
 
+  /// For a push that has its tickets. A later claim may have taken an earlier ticket, but then its producer saw the
+  /// room that this one needs.
+  template <class Freed>
+  WARPRING_HOST_DEVICE void await_room(entry got, Freed freed) const {
+    while (got.first + got.count > got.room_ends) got.room_ends = freed(false) + capacity_;
+  }
+
+ private:
   template <class Freed>
   [[nodiscard]] WARPRING_HOST_DEVICE entry enter(entry got, Freed freed) const {
     if (is_closed()) {
@@ -122,10 +129,8 @@ class gate {
       return {0, 0, 0, status::closed};
     }
     if (Sole) return got;
-
-    // A later claim may have taken an earlier ticket. Its producer saw the room that this one needs.
     got.first = tail().fetch_add(got.count, relaxed);
-    while (got.first + got.count > got.room_ends) got.room_ends = freed(false) + capacity_;
+    await_room(got, freed);
     return got;
   }
 

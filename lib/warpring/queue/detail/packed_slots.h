@@ -1,7 +1,10 @@
-// The slots of a packed_ring. Each position is claimed once, by a CAS that brings the item along.
+// The slots of a packed_ring. Each position is filled once, by a CAS that brings the item along.
 //
-// Position p uses slot p mod 2^shift. A slot's word holds the lap of its last claim, and the item if that has up to
-// four bytes. Nobody clears a slot: a reader copies the item, and the lap tells whether the copy is the one it wanted.
+//     slot   [ the item, or the number of its cell : 32 | the cycle in which it was filled : 32 ]
+//
+// Position p uses slot p mod 2^shift, in cycle p / 2^shift. Nobody clears a slot: a reader copies the item, and the
+// cycle tells whether the copy is the one it wanted. An item of up to four bytes is `fused` into the slot's word. A
+// stalled call mistakes a slot only if exactly a multiple of 2^32 cycles has passed, or of 2^38 positions.
 //
 // A larger item lies in a cell, which the slot's word names. Each slot always owns one cell, and there are `capacity`
 // spare ones on a free list. A push writes a spare, trades it for the slot's cell with the CAS, and puts that one on
@@ -9,6 +12,7 @@
 // atomic, and the reader looks at the slot again afterwards.
 #pragma once
 
+#include <warpring/core/detail/pieces.h>
 #include <warpring/pool/free_list.h>
 #include <warpring/queue/detail/packed_state.h>
 
@@ -32,8 +36,8 @@ class packed_slots {
   /// What a push brings to its slot.
   struct parcel {
     bool ready;
-    u32 content;  ///< The item, or its cell.
-    u32 spare;
+    u32 content;  ///< The item, or its cell. Once it has filled a slot, that slot's old cell.
+    u32 spare;    ///< The entry of the free list that named the cell.
   };
 
   WARPRING_HOST_DEVICE static constexpr std::size_t state_bytes(u32 capacity) {
@@ -47,7 +51,7 @@ class packed_slots {
 
   WARPRING_HOST_DEVICE packed_slots(std::byte* storage, u32 capacity) : storage_{storage}, capacity_{capacity} {}
 
-  /// More than the capacity, so that an overwrite can claim its slot while the oldest item is still there.
+  /// More than the capacity, so that an overwrite can fill its slot while the oldest item is still there.
   [[nodiscard]] WARPRING_HOST_DEVICE u32 count() const { return 1U << shift_for(capacity_); }
 
   /// The parcel is not ready if other pushes hold all the spare cells.
@@ -59,15 +63,14 @@ class packed_slots {
     } else {
       if (!spares().allocate(group, packed.spare, wanted)) return {};
       packed.content = Machine::read(spare_cell(packed.spare)) ^ (count() + packed.spare);
-      const auto bits = to_bits<copy>(*item);
       Machine::fence(release, Scope);  // (1) Pairs with (2): who sees these words sees that the cell has left its slot.
-      for (std::size_t i = 0; i < pieces; ++i) cell_word(packed.content, i).store(bits.words[i], relaxed);
+      scatter<piece>(*item, [&](u32 i, piece part) { cell_word(packed.content, i).store(part, relaxed); });
     }
-    Machine::fence(release, Scope);  // (3) Pairs with (4) and (5). One fence serves all attempts at a claim.
+    Machine::fence(release, Scope);  // (3) Pairs with (4) and (5). One fence serves all attempts to fill.
     return packed;
   }
 
-  /// Returns the spare, whichever cell it is by now.
+  /// Puts the parcel's cell on the free list, whichever cell it is by now.
   template <class Group>
   WARPRING_HOST_DEVICE void discard(const Group& group, const parcel& used) const {
     if constexpr (!fused) {
@@ -76,19 +79,21 @@ class packed_slots {
     }
   }
 
-  /// Returns false if another push has claimed the position. The head must have passed the slot's last item. A lap that
-  /// is neither the position's nor the one before is stale or a later one, and `passed()` asks the tail which.
+  /// Returns false if another push has filled the position. The head must have passed the slot's last item.
+  ///
+  /// The slot may show a cycle that is neither the position's nor the one before. Then either the load is stale, or the
+  /// ring has long gone by. `passed()` asks the tail which.
   template <class Passed>
-  [[nodiscard]] WARPRING_HOST_DEVICE bool try_claim(u64 position, parcel& mine, Passed passed) const {
+  [[nodiscard]] WARPRING_HOST_DEVICE bool try_fill(u64 position, parcel& mine, Passed passed) const {
     const auto slot = word(position);
-    const u64 claim = u64{mine.content ^ own_cell(position)} << 32 | lap_of(position);
-    for (u64 seen = slot.load(relaxed); static_cast<u32>(seen) != lap_of(position);) {
-      if (static_cast<u32>(seen) != lap_of(position - count())) {
+    const u64 filled = u64{mine.content ^ own_cell(position)} << 32 | cycle_of(position);
+    for (u64 seen = slot.load(relaxed); static_cast<u32>(seen) != cycle_of(position);) {
+      if (static_cast<u32>(seen) != cycle_of(position - count())) {
         if (passed()) return false;
         seen = slot.load(relaxed);
         continue;
       }
-      if (!slot.compare_exchange_weak(seen, claim, Machine::after_fence(), relaxed)) continue;
+      if (!slot.compare_exchange_weak(seen, filled, Machine::after_fence(), relaxed)) continue;
       mine.content = content_of(seen, position);
       if constexpr (!fused) Machine::fence(acquire, Scope);  // (5) Pairs with (3): the cell's old words come first.
       return true;
@@ -96,22 +101,24 @@ class packed_slots {
     return false;
   }
 
-  /// Returns whether `out` is the whole item at this position. It is not once the slot has moved on.
-  [[nodiscard]] WARPRING_HOST_DEVICE bool try_read(u64 position, copy& out) const {
+  /// Returns whether `out` is the whole item at this position. It is not once the slot has moved on, and `out` may
+  /// then hold anything. `Item` is T or `copy`.
+  template <class Item>
+  [[nodiscard]] WARPRING_HOST_DEVICE bool try_read(u64 position, Item& out) const {
     const u64 seen = word(position).load(acquire);  // (4) Pairs with (3).
-    if (static_cast<u32>(seen) != lap_of(position)) return false;
+    if (static_cast<u32>(seen) != cycle_of(position)) return false;
     if constexpr (fused) {
-      out.words[0] = content_of(seen, position);
+      from_bits(content_of(seen, position), out);
       return true;
     } else {
-      for (std::size_t i = 0; i < pieces; ++i) out.words[i] = cell_word(content_of(seen, position), i).load(relaxed);
+      gather<piece>(out, [&](u32 i) { return cell_word(content_of(seen, position), i).load(relaxed); });
       Machine::fence(acquire, Scope);  // (2) Pairs with (1).
       return word(position).load(relaxed) == seen;
     }
   }
 
-  /// Leaves the slot as it would be one lap before `position`, in a new ring.
-  WARPRING_HOST_DEVICE void prepare(u64 position) const { word(position).store(lap_of(position - count()), relaxed); }
+  /// Leaves the slot as it would be one cycle before `position`, in a new ring.
+  WARPRING_HOST_DEVICE void prepare(u64 position) const { word(position).store(cycle_of(position - count()), relaxed); }
 
  private:
   WARPRING_HOST_DEVICE static constexpr u32 shift_for(u32 capacity) {
@@ -122,8 +129,9 @@ class packed_slots {
     return sizeof(u64) << shift_for(capacity);
   }
 
-  /// Counted from 1, and scaled so that it wraps when the position does, or sooner.
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 lap_of(u64 position) const {
+  /// As a slot stores it: counted from 1, so that a new slot is one behind, and scaled so that it wraps when the
+  /// position does, or sooner.
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 cycle_of(u64 position) const {
     constexpr u32 spare_bits = packed_state::head::bits - 32;
     return static_cast<u32>(((position | (count() - 1)) + 1) >> smaller(shift_for(capacity_), spare_bits));
   }

@@ -18,6 +18,8 @@ struct ring_snapshot {
 
 namespace detail {
 
+enum class when_full : std::uint8_t { refuse, overwrite };
+
 /// The items are at positions head to head + size - 1. The low bits of a position name its slot, and the rest are
 /// its tag against ABA.
 struct packed_state {

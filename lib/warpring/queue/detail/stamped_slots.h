@@ -1,9 +1,9 @@
-// Slots in which every 8-byte word carries four bytes of the item and the lap it was written in, as in NCCL's
+// Slots in which every 8-byte word carries four bytes of the item and the cycle it was written in, as in NCCL's
 // low-latency protocol. The item is its own flag: one trip to memory reads it, and nothing is written back.
 #pragma once
 
+#include <warpring/core/detail/pieces.h>
 #include <warpring/core/machine.h>
-#include <warpring/core/payload.h>
 
 namespace warpring::detail {
 
@@ -28,10 +28,21 @@ class stamped_slots {
       : storage_{storage}, shift_{shift_for(capacity)} {}
 
   /// The slot's last item must have been read. The caller's fence in gate.h has released what it wrote before.
-  WARPRING_HOST_DEVICE void write(u64 position, const copy& item) const {
-    repeat<words>([&](u32 k) {
-      word(first_word(position), k).store(u64{item.pieces[k]} << 32 | stamp(position), Machine::after_fence());
+  template <class Item>
+  WARPRING_HOST_DEVICE void write(u64 position, const Item& item) const {
+    scatter<u32>(item, [&](u32 k, u32 piece) {
+      word(first_word(position), k).store(u64{piece} << 32 | stamp(position), Machine::after_fence());
     });
+  }
+
+  /// Whether a part of the item has arrived, which shows that a push has this position.
+  [[nodiscard]] WARPRING_HOST_DEVICE bool has_begun(u64 position) const {
+    return static_cast<u32>(word(first_word(position), 0).load(relaxed)) == stamp(position);
+  }
+
+  /// Whether all of it has.
+  [[nodiscard]] WARPRING_HOST_DEVICE bool has_arrived(u64 position) const {
+    return is_whole(first_word(position), stamp(position));
   }
 
   /// Reads the items from `first` on, up to one that has not arrived whole, and returns how many. `Item` is T or
@@ -40,17 +51,17 @@ class stamped_slots {
   WARPRING_HOST_DEVICE std::size_t read_run(u64 first, Item* out, std::size_t wanted) const {
     std::size_t done = 0;
     while (done < wanted) {
-      const u32 lap = stamp(first + done);
+      const u32 cycle = stamp(first + done);
       u64* slot = first_word(first + done);
       for (const std::size_t end = done + smaller<std::size_t>(wanted - done, count() - index(first + done));
            done < end; ++done) {
-        if (!try_read(slot++, lap, out[done])) return done;
+        if (!try_read(slot++, cycle, out[done])) return done;
       }
     }
     return done;
   }
 
-  /// It may wrap: a slot is written in every lap.
+  /// It may wrap: a slot is written in every cycle.
   [[nodiscard]] WARPRING_HOST_DEVICE u32 stamp(u64 position) const { return static_cast<u32>(position >> shift_) + 1; }
   [[nodiscard]] WARPRING_HOST_DEVICE u32 count() const { return 1U << shift_; }
   [[nodiscard]] WARPRING_HOST_DEVICE u32 index(u64 position) const {
@@ -60,7 +71,7 @@ class stamped_slots {
   /// For tests: readies new slots for the position that it returns, so many before the stamps wrap.
   [[nodiscard]] WARPRING_HOST_DEVICE u64 wrap_after(u64 pushes) const {
     const u64 first = (u64{~0U} << shift_) - pushes;
-    for (u32 i = 1; i <= count(); ++i) write(first - i, {});
+    for (u32 i = 1; i <= count(); ++i) write(first - i, copy{});
     return first;
   }
 
@@ -79,23 +90,59 @@ class stamped_slots {
     return atomic_at<Machine, Scope>(slot[k * plane(shift_)]);
   }
 
-  /// The acquire comes last, so that the loads overlap.
+  /// It is loaded after the others, so that the loads overlap.
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 last_word(u64* slot) const {
+    return word(slot, words - 1).load(acquire);  // (1) Pairs with (1) in gate.h, or (7) in to_host_algorithm.h.
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE bool is_whole(u64* slot, u32 cycle) const {
+    u32 differences = static_cast<u32>(last_word(slot)) ^ cycle;
+    if (differences != 0) return false;
+    repeat<words - 1>([&](u32 k) { differences |= static_cast<u32>(word(slot, k).load(relaxed)) ^ cycle; });
+    return differences == 0;
+  }
+
+  /// Leaves `out` alone unless the whole item is there.
   template <class Item>
-  [[nodiscard]] WARPRING_HOST_DEVICE bool try_read(u64* slot, u32 lap, Item& out) const {
-    u64 seen[words];
-    repeat<words - 1>([&](u32 k) { seen[k] = word(slot, k).load(relaxed); });
-    seen[words - 1] = word(slot, words - 1).load(acquire);  // (1) Pairs with (1) in gate.h.
-    bool whole = true;
-    repeat<words>([&](u32 k) { whole = whole && static_cast<u32>(seen[k]) == lap; });
-    if (!whole) return false;
-    const void* const item = cuda::std::addressof(out);
-    auto* const bytes = static_cast<std::byte*>(__builtin_assume_aligned(item, alignof(Item)));
-    repeat<words>([&](u32 k) {
+  [[nodiscard]] WARPRING_HOST_DEVICE bool try_read(u64* slot, u32 cycle, Item& out) const {
+    if constexpr (is_bulky<Item>) {
+      return is_whole(slot, cycle) && copy_whole(slot, cycle, out);
+    } else {
+      u64 seen[words];
+      repeat<words - 1>([&](u32 k) { seen[k] = word(slot, k).load(relaxed); });
+      seen[words - 1] = last_word(slot);
+      bool whole = true;
+      repeat<words>([&](u32 k) { whole = whole && static_cast<u32>(seen[k]) == cycle; });
+      if (whole) unpack(seen, out);
+      return whole;
+    }
+  }
+
+  /// Word by word: a host would stall on a wide load of pieces that it has just stored.
+  template <class Item>
+  WARPRING_HOST_DEVICE static void unpack(const u64* seen, Item& out) {
+    constexpr u32 full_words = assigned_bytes<Item> / sizeof(u32);
+    repeat<full_words>([&](u32 k) {
       const auto piece = static_cast<u32>(seen[k] >> 32);
-      __builtin_memcpy(bytes + k * sizeof piece, &piece,
-                       k + 1 < words ? sizeof piece : (sizeof(Item) - 1) % sizeof piece + 1);
+      copy_into<sizeof piece, sizeof piece>(out, k * sizeof piece, &piece);
     });
-    return true;
+    if constexpr (constexpr std::size_t rest = assigned_bytes<Item> % sizeof(u32); rest != 0) {
+      const auto piece = static_cast<u32>(seen[full_words] >> 32);
+      copy_into<rest, sizeof piece>(out, full_words * sizeof piece, &piece);
+    }
+  }
+
+  /// For a slot that was seen whole. The result is true, but depends on every load: whatever hands the slot back
+  /// because of it comes after them.
+  template <class Item>
+  [[nodiscard]] WARPRING_HOST_DEVICE bool copy_whole(u64* slot, u32 cycle, Item& out) const {
+    u32 differences = 0;
+    gather<u32>(out, [&](u32 k) {
+      const u64 seen = word(slot, k).load(relaxed);
+      differences |= static_cast<u32>(seen) ^ cycle;
+      return static_cast<u32>(seen >> 32);
+    });
+    return differences == 0;
   }
 
   std::byte* storage_;

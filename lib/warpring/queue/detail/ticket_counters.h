@@ -1,17 +1,17 @@
-// The two ticket counters of a ring, and how they are closed.
+// The two ticket counters of ticket_ring and counted_ring, and how they are closed.
 //
-// `tail` counts the tickets given to pushes and `head` those given to pops, modulo 2^63. The low bit
-// of each word is its seal.
+//     tail   [ tickets drawn by pushes, modulo 2^63 : 63 | seal : 1 ]
+//     head   [ tickets drawn by pops, modulo 2^63   : 63 | seal : 1 ]
+//     cut    [ the first ticket whose push fails    : 63 | 1 once a closer has written it : 1 ]
 //
-// Reading them. Both only grow, so a load is a sound lower bound however stale it is. That is enough
-// to admit a call. To refuse one takes an upper bound on the other side's counter, and only a
-// read-modify-write is sure to see the latest value. Each such write depends on the loads before it,
-// so relaxed order is enough, and the counters act as if updated in one sequence.
+// Push and pop mirror each other, so the code is written once, for a `side`: `pushing` or `popping`. A push's own
+// counter is the tail and its opposite one the head, and for a pop it is the other way round. A side's tickets are good
+// up to a limit: head + capacity for pushes, and tail for pops.
 //
-// A refusal is confirmed only once for each value of the side's counter, and then posted. A later call
-// that loads that value, and finds no more tickets, may take effect where the first did, or where the
-// other counter reached what it has loaded: nothing that it comes after has gone further. So polling an
-// idle ring only loads.
+// Reading them. Both only grow, so a load is a sound lower bound however stale it is. That is enough to admit a call.
+// To refuse one takes an upper bound on the opposite counter, and only a read-modify-write is sure to see the latest
+// value. Each such write depends on the loads before it, so relaxed order is enough, and the counters act as if updated
+// in one sequence.
 //
 // Closing. The first closer seals the tail, at T, then the head, at H, which is the instant at which
 // the queue closes. The pushes that have taken effect by then are those below
@@ -23,12 +23,13 @@
 // on it needs a pop with a sealed ticket to hand its slot on, which such a pop never does.
 #pragma once
 
+#include <warpring/core/detail/waiting.h>
 #include <warpring/core/machine.h>
-#include <warpring/core/waiting.h>
 
 namespace warpring::detail {
 
-/// A counter's word: a number, and whether the counter was sealed.
+/// A number and a flag. In the head and the tail, the flag is the seal. The cut and the hints use it to say what they
+/// hold.
 struct ticket {
   u64 word;
 
@@ -43,7 +44,17 @@ struct ticket {
   }
 };
 
-/// How many more tickets a side may take, and what to tell it if that is not positive.
+/// `count` consecutive tickets, and what to tell whoever gets none of them.
+struct grant {
+  ticket first;
+  u32 count;
+  status refusal;
+
+  WARPRING_HOST_DEVICE static grant of(ticket first, u32 count) { return {first, count, status::ok}; }
+  WARPRING_HOST_DEVICE static grant refused(status why) { return {{}, 0, why}; }
+};
+
+/// How many more tickets a side may draw, and what to tell it if that is not positive.
 struct outlook {
   i64 available;
   status refusal;
@@ -57,21 +68,12 @@ class ticket_counters {
 
   WARPRING_HOST_DEVICE ticket_counters(std::byte* storage, u32 capacity) : storage_{storage}, capacity_{capacity} {}
 
-  [[nodiscard]] WARPRING_HOST_DEVICE auto word(u32 index) const {
-    return atomic_at<Machine, Scope>(hot_word<Scope>(storage_, index));
-  }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto word(u32 index) const { return hot_atomic<Machine, Scope>(storage_, index); }
 
   /// The tail for pushes, and the head for pops.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE auto counter(Side /*side*/) const {
     return word(Side::pushes ? 0 : 1);
-  }
-
-  /// What the side knows without asking. Sealed, it is a ticket at which the side has truly been refused.
-  /// Otherwise it is a lower bound of the other side's counter.
-  template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE auto notice(Side /*side*/) const {
-    return word(Side::pushes ? 3 : 4);
   }
 
   /// A lower bound of the side's next ticket.
@@ -80,10 +82,16 @@ class ticket_counters {
     return ticket{counter(side).load(relaxed)};
   }
 
-  /// Takes `count` tickets, and returns the first.
+  /// Draws `count` tickets, and returns the first.
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE ticket take(Side side, u32 count) const {
+  [[nodiscard]] WARPRING_HOST_DEVICE ticket draw(Side side, u32 count) const {
     return ticket{counter(side).fetch_add(ticket::numbered(count).word, relaxed)};
+  }
+
+  /// A CAS draws the `count` tickets from `next` on, or sets `next` to the counter's value.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE bool try_draw(Side side, ticket& next, u32 count) const {
+    return counter(side).compare_exchange_weak(next.word, (next + count).word, relaxed);
   }
 
   /// The side's first ticket that is not yet good, in an open ring whose other counter is `opposite`.
@@ -102,15 +110,25 @@ class ticket_counters {
   /// counter has reached `next`.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE outlook confirm(Side side, ticket next) const {
-    const bool confirmed = (notice(side).load(relaxed) ^ next.word) == 1;
+    const bool confirmed = was_refused_at(side, next);
     ticket opposite = peek(typename Side::opposite{});
     if (!confirmed && refuses(side, next, opposite)) {
-      const auto seen = static_cast<u32>(opposite.word);
-      opposite = take(typename Side::opposite{}, 0);
-      const bool at_rest = static_cast<u32>(opposite.word) == seen;  // Only then is posting worth it.
-      if (at_rest && refuses(side, next, opposite)) notice(side).store(next.word + 1, relaxed);
+      const auto loaded = static_cast<u32>(opposite.word);
+      opposite = latest_opposite(side);
+      const bool at_rest = static_cast<u32>(opposite.word) == loaded;  // Only then is a note worth its store.
+      if (at_rest && refuses(side, next, opposite)) note_refusal_at(side, next);
     }
     return compare(side, next, opposite);
+  }
+
+  /// The same with no hint, since a hint holds only for the thread that loads it. This refusal is true for any call
+  /// that is in progress.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE outlook confirm_for_all(Side side, ticket next) const {
+    // The loads come first even where a refusal is likely. A read-modify-write that did not depend on `next` could
+    // overtake its load, and an old head beside a newer tail looks full.
+    const ticket opposite = peek(typename Side::opposite{});
+    return compare(side, next, refuses(side, next, opposite) ? latest_opposite(side) : opposite);
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const {
@@ -141,13 +159,53 @@ class ticket_counters {
 
   /// For a caller who has met a seal, so that the closer is inside its call.
   WARPRING_HOST_DEVICE ticket await_cut() const {
-    for (backoff<Machine> wait;; wait.pause()) {
+    for (backoff<Machine> wait{"a close to finish"};; wait.pause()) {
       if (const ticket cut = read_cut(); cut.sealed()) return cut;
     }
   }
 
+  // Hints. Each side has one word for them, which holds the last that was stored, of either kind:
+  //
+  //     [ a ticket at which the side has truly been refused : 63 | 1 ]
+  //     [ an earlier value of the opposite counter          : 63 | 0 ]
+
+  /// A lower bound of the opposite counter, unless it is sealed: then there is none.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE ticket cached_opposite(Side side) const {
+    return ticket{hint_word(side).load(relaxed)};
+  }
+
+  /// Lets the opposite side know that this side's counter has reached `next`.
+  template <class Side>
+  WARPRING_HOST_DEVICE void cache_for_opposite(Side /*side*/, ticket next) const {
+    hint_word(typename Side::opposite{}).store(next.word, relaxed);
+  }
+
  private:
+  /// So that polling an idle ring only loads. Suppose that a call loads the ticket at which an earlier one was refused,
+  /// and an opposite counter that still refuses it. Then no call that happens before it has moved either counter
+  /// further, or the loads would show that. So its refusal can take effect at an instant when they had those values.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE bool was_refused_at(Side side, ticket next) const {
+    return (hint_word(side).load(relaxed) ^ next.word) == 1;
+  }
+
+  template <class Side>
+  WARPRING_HOST_DEVICE void note_refusal_at(Side side, ticket next) const {
+    hint_word(side).store(next.word + 1, relaxed);
+  }
+
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE auto hint_word(Side /*side*/) const {
+    return word(Side::pushes ? 3 : 4);
+  }
+
   static constexpr u32 cut_index = 2;
+
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE ticket latest_opposite(Side /*side*/) const {
+    return ticket{latest(counter(typename Side::opposite{}))};
+  }
 
   [[nodiscard]] WARPRING_HOST_DEVICE auto cut_word() const { return word(cut_index); }
 

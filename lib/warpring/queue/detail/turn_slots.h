@@ -1,14 +1,17 @@
-// Slots that pass from push to pop to push, by turns.
+// The slots of ticket_ring and counted_ring, which pass from push to pop to push, by turns.
 //
-// There are 2^shift slots. Ticket n uses slot n mod 2^shift in lap n / 2^shift. The push of lap L has
-// turn 2L and its pop has turn 2L + 1; each waits for its turn and then passes the next one on.
+//     slot   [ the item, if it has up to four bytes : 32 | whose turn it is : 32 ]
 //
-// A turn is 32 bits wide. It could only be mistaken by a ticket 2^30 laps away, and every lap that
-// overtakes a stalled call leaves one more thread waiting at that call's slot.
+// There are 2^shift slots. Ticket n uses slot n mod 2^shift in cycle n / 2^shift. The push of cycle c has turn 2c and
+// its pop has turn 2c + 1. Each waits for its turn, and then passes the next one on.
+//
+// A turn could only be mistaken by a ticket 2^30 cycles away, and every cycle that overtakes a stalled call leaves one
+// more thread waiting at that call's slot.
 #pragma once
 
+#include <warpring/core/detail/planes.h>
+#include <warpring/core/group.h>
 #include <warpring/core/machine.h>
-#include <warpring/core/planes.h>
 #include <warpring/queue/detail/ticket_counters.h>
 
 namespace warpring::detail {
@@ -34,14 +37,47 @@ class turn_slots {
 
   [[nodiscard]] WARPRING_HOST_DEVICE u32 count() const { return 1U << shift_; }
 
-  /// Writes the item, if it is this ticket's turn.
-  [[nodiscard]] WARPRING_HOST_DEVICE bool try_use(pushing /*side*/, ticket mine, const T& item) const {
+  /// A group's `try_` call. Its leader asks `reserve(n)` for 1 to n consecutive good tickets, or none and a true
+  /// refusal. They go to the members in rank order, and the leader asks again for those who got none.
+  ///
+  /// A good ticket waits at its slot only for the holder of an earlier turn, who is inside a call. A thread joins no
+  /// collective while it holds one, so the earliest turn that is held can always go on.
+  template <class Side, class Group, class Item, class Reserve>
+  WARPRING_HOST_DEVICE status serve(Side side, const Group& group, Item* item, bool wanted, Reserve reserve) const {
+    for (;;) {
+      const tally demand = group.ballot(wanted);
+      if (demand.total == 0) return status::ok;
+      const grant granted = by_leader(group, [&] { return reserve(demand.total); });
+      if (granted.count == 0) return wanted ? granted.refusal : status::ok;
+
+      if (wanted && demand.before < granted.count) {
+        use(side, granted.first + demand.before, *item);
+        wanted = false;
+      }
+      if (granted.count == demand.total) {
+        group.sync();  // Lanes that parted at their slots leave together.
+        return status::ok;
+      }
+    }
+  }
+
+  /// Waits for the ticket's turn, and writes or reads the item.
+  template <class Side, class Item>
+  WARPRING_HOST_DEVICE void use(Side side, ticket mine, Item& item) const {
+    backoff<Machine> wait{"another call to finish with its slot"};
+    while (!try_use(side, mine, item)) wait.pause();
+  }
+
+  /// Writes the item, if it is this ticket's turn and `allowed`. The caller's loads for that overlap with this one's.
+  [[nodiscard]] WARPRING_HOST_DEVICE bool try_use(pushing /*side*/, ticket mine, const T& item,
+                                                  bool allowed = true) const {
     const u32 turn = push_turn(mine);
     if constexpr (fused) {
-      if (static_cast<u32>(word(mine).load(relaxed)) != turn) return false;
+      if (static_cast<u32>(word(mine).load(relaxed)) != turn || !allowed) return false;
       word(mine).store(u64{to_bits<u32>(item)} << 32 | (turn + 1), release);  // (1) Pairs with (2).
     } else {
-      if (word(mine).load(acquire) != turn) return false;  // (3) Pairs with (6): the last item has been read.
+      const u32 seen = word(mine).load(acquire);  // (3) Pairs with (6): the last item has been read.
+      if (seen != turn || !allowed) return false;
       cells().write(index(mine), item);
       word(mine).store(turn + 1, release);  // (4) Pairs with (5).
     }

@@ -1,0 +1,12 @@
+package(default_visibility = [
+    "//stress:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+# Many runs, and the report of them.
+cc_library(
+    name = "campaign",
+    srcs = ["campaign.cc"],
+    hdrs = ["campaign.h"],
+    deps = ["//stress/trial"],
+)

@@ -1,0 +1,175 @@
+#include "stress/campaign/campaign.h"
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <ostream>
+#include <unordered_set>
+
+#include "stress/history/format.h"
+#include "stress/history/timeline.h"
+#include "stress/support/table.h"
+
+namespace warpring::stress {
+namespace {
+
+using clock = std::chrono::steady_clock;
+
+/// Distinct schedules are counted by remembering each, which a long campaign must not do for ever.
+constexpr std::size_t most_counted = 10'000'000;
+
+struct score {
+  std::uint64_t runs = 0;
+  std::uint64_t exact = 0;
+  std::uint64_t unstamped = 0;
+  std::uint64_t cut_short = 0;
+  std::uint64_t successful = 0;
+  std::uint64_t successful_stamped = 0;
+  std::uint64_t refused = 0;
+  unsigned reached = 0;
+  bool failed = false;
+  std::unordered_set<std::uint64_t> schedules;
+
+  void add(const trial& run) {
+    ++runs;
+    if (!run.stamped) ++unstamped;
+    if (run.stamped && run.judged.found == finding::linearizable) ++exact;
+    if (run.cut_short) ++cut_short;
+    successful += run.successful;
+    if (run.stamped) successful_stamped += run.successful;
+    refused += run.refused;
+    reached |= run.reached;
+    failed = !run.failure.empty();
+    if (schedules.size() < most_counted) schedules.insert(run.schedules.begin(), run.schedules.end());
+  }
+
+  [[nodiscard]] std::string distinct() const {
+    return schedules.empty() ? "-" : with_commas(schedules.size()) + (schedules.size() < most_counted ? "" : "+");
+  }
+
+  [[nodiscard]] std::string verdict() const {
+    if (failed) return "FAILED";
+    if (runs == 0) return "not run";
+    return "held: " + with_commas(exact) + " exact, " + with_commas(runs - exact - unstamped) + " necessary*, " +
+           with_commas(unstamped) + " unstamped**" +
+           (cut_short == 0 ? "" : "; " + with_commas(cut_short) + " cut short");
+  }
+};
+
+void report_failure(const campaign& plan, const subject& who, std::uint64_t number, const trial& run,
+                    std::ostream& out) {
+  out << '\n' << who.variant << " on " << who.place() << " FAILED: " << run.summary << "\n  " << run.failure << '\n';
+  if (!run.trace.empty()) out << "  " << run.trace;
+  out << "  repeat:  " << plan.command << " --variant " << who.variant << " --executor " << who.executor
+      << (who.scheduler.empty() ? "" : " --scheduler " + who.scheduler) << " --scenario " << number << '\n';
+
+  if (run.calls.operations.empty()) return;
+  const auto path = plan.save_to / (who.variant + '-' + who.executor + '-' + std::to_string(number) + ".history");
+  std::ofstream file{path};
+  write_history(file, run.calls);
+  file.close();
+  out << (file ? "  history: " : "  the history could not be written to ") << path.string() << '\n';
+
+  const auto picture = std::filesystem::path{path}.replace_extension(".svg");
+  std::ofstream drawing{picture};
+  draw_timeline(drawing, run.calls, run.judged.culprits, run.failure.substr(0, run.failure.find('\n')));
+  drawing.close();
+  out << (drawing ? "  picture: " : "  the picture could not be written to ") << picture.string() << '\n';
+}
+
+trial run_guarded(const subject& who, std::uint64_t number, const run_options& options) {
+  try {
+    return who.run(number, options);
+  } catch (const std::exception& error) {
+    trial broken;
+    broken.summary = "the run broke off";
+    broken.failure = error.what();
+    return broken;
+  }
+}
+
+/// Names a run before it starts, so that its number outlives a process that is killed.
+class progress_report {
+ public:
+  progress_report(const campaign& plan, std::ostream& out) : interval_{plan.progress_interval}, out_{&out} {
+    out << "seed " << plan.seed << '\n' << std::flush;
+  }
+
+  [[nodiscard]] std::chrono::duration<double> elapsed() const { return clock::now() - start_; }
+
+  void before_run(const subject& who, const score& so_far, std::uint64_t number) {
+    if (clock::now() - shown_ < interval_) return;
+    shown_ = clock::now();
+    *out_ << std::round(10 * elapsed().count()) / 10 << " s: " << who.variant << " on " << who.place() << ": "
+          << with_commas(so_far.successful + so_far.refused) << " operations checked, next scenario " << number << '\n'
+          << std::flush;
+  }
+
+ private:
+  std::chrono::duration<double> interval_;
+  std::ostream* out_;
+  clock::time_point start_ = clock::now();
+  clock::time_point shown_ = start_;
+};
+
+score run_subject(const campaign& plan, const subject& who, std::chrono::duration<double> share, std::ostream& out,
+                  progress_report& progress) {
+  const run_options options = plan.options_for(share);
+  score total;
+  const auto goes_on = [&] {
+    if (plan.runs) return total.runs * plan.shards + plan.shard < *plan.runs;
+    return total.runs == 0 || clock::now() < options.deadline;
+  };
+  while (!total.failed && goes_on()) {
+    const std::uint64_t number = plan.scenario_of(total.runs);
+    progress.before_run(who, total, number);
+    const trial run = run_guarded(who, number, options);
+    total.add(run);
+    if (total.failed) report_failure(plan, who, number, run, out);
+  }
+  return total;
+}
+
+}  // namespace
+
+std::uint64_t campaign::scenario_of(std::uint64_t run) const {
+  if (scenario) return *scenario;
+  // Each shard takes whole cycles, so that all shards see every pattern and do alike work.
+  const std::uint64_t cycle = run / scenario_cycle * shards + shard;
+  return ((dice{seed}.next() >> 24) + cycle) * scenario_cycle + run % scenario_cycle;
+}
+
+std::chrono::duration<double> campaign::share_of_next(std::chrono::duration<double> elapsed, std::size_t waiting,
+                                                      std::size_t subjects) const {
+  return std::max<std::chrono::duration<double>>((duration - elapsed) / waiting, duration / (2 * subjects));
+}
+
+run_options campaign::options_for(std::chrono::duration<double> share) const {
+  run_options timed = options;
+  if (!runs) timed.deadline = clock::now() + std::chrono::duration_cast<clock::duration>(share);
+  return timed;
+}
+
+bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::ostream& out, std::ostream& progress) {
+  table rows{{"variant", "executor", "runs", "schedules", "successful", "(stamped)", "refused", "boundaries reached",
+              "verdict"}};
+  progress_report report{plan, progress};
+  bool held = true;
+  std::size_t waiting = chosen.size();
+  for (const subject& who : chosen) {
+    const auto share = plan.share_of_next(report.elapsed(), waiting--, chosen.size());
+    const score total = held ? run_subject(plan, who, share, out, report) : score{};
+    held = held && !total.failed;
+    rows.push_back({who.variant, who.place(), with_commas(total.runs), total.distinct(), with_commas(total.successful),
+                    with_commas(total.successful_stamped), with_commas(total.refused), name_boundaries(total.reached),
+                    total.verdict()});
+  }
+  out << '\n';
+  print_table(out, rows);
+  out << "*  FIFO order and empty were checked exactly; capacity, full, close and bulk by necessary conditions only.\n"
+         "** Checked for loss, duplicates and torn items; unless inlined, also for each producer's order and "
+         "visibility of earlier writes.\n";
+  return held;
+}
+
+}  // namespace warpring::stress

@@ -1,0 +1,46 @@
+// Many runs of many subjects, and the table of what they showed.
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <span>
+
+#include "stress/trial/subject.h"
+
+namespace warpring::stress {
+
+struct campaign {
+  std::uint64_t seed = 1;
+
+  /// Shared among the subjects. With `runs`, each makes exactly that many instead, over all shards.
+  std::chrono::duration<double> duration{30};
+  std::optional<std::uint64_t> runs;
+
+  /// Runs this one scenario again and again.
+  std::optional<std::uint64_t> scenario;
+
+  std::uint64_t shard = 0;
+  std::uint64_t shards = 1;
+
+  std::chrono::duration<double> progress_interval{3};
+  run_options options;
+  std::filesystem::path save_to = ".";
+  std::string command = "tools/bazel run //stress --";
+
+  /// The number of the scenario for a subject's run, counted from 0 in this shard.
+  [[nodiscard]] std::uint64_t scenario_of(std::uint64_t run) const;
+
+  /// A schedule or a launch is never cut short, so the `waiting` subjects share what is left. But none gets under half
+  /// an even share.
+  [[nodiscard]] std::chrono::duration<double> share_of_next(std::chrono::duration<double> elapsed, std::size_t waiting,
+                                                            std::size_t subjects) const;
+
+  /// For a subject that starts now and has so long. With `runs` there is no deadline, so that no clock changes a
+  /// result.
+  [[nodiscard]] run_options options_for(std::chrono::duration<double> share) const;
+};
+
+/// Stops at the first failure, which it describes and saves. Returns whether everything held.
+bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::ostream& out, std::ostream& progress);
+
+}  // namespace warpring::stress

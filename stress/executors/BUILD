@@ -1,0 +1,45 @@
+load("//tools:batch.bzl", "batched_library")
+
+# The three places where a scenario can run.
+package(default_visibility = [
+    "//stress:__subpackages__",
+    "//tests:__subpackages__",
+])
+
+cc_library(
+    name = "gpu",
+    hdrs = [
+        "co_resident.cuh",
+        "gpu_executor.cuh",
+    ],
+    deps = [
+        "//stress/worker",
+        "//tools/support:gpu",
+    ],
+)
+
+cc_library(
+    name = "threads",
+    hdrs = [
+        "threads_executor.h",
+    ],
+    linkopts = ["-lpthread"],
+    deps = ["//stress/worker"],
+)
+
+batched_library(
+    name = "sim",
+    srcs = [
+        "shrink.cc",
+        "sim_runs.cc",
+    ],
+    hdrs = [
+        "shrink.h",
+        "sim_executor.h",
+        "sim_runs.h",
+    ],
+    deps = [
+        "//stress/sim",
+        "//stress/worker",
+    ],
+)

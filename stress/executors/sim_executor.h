@@ -1,0 +1,53 @@
+// The `sim` executor: every thread is a lane of the simulator.
+#pragma once
+
+#include "stress/executors/sim_runs.h"
+#include "stress/scenario/sim_scenarios.h"
+#include "stress/sim/machine.h"
+#include "stress/worker/host_memory.h"
+
+namespace warpring::stress {
+
+struct sim_place {
+  using machine = sim::machine;
+
+  static std::uint32_t thread() { return sim::world::current()->lane(); }
+  static void pause(std::uint32_t /*nanoseconds*/) { machine::pause(0); }
+  static sim::group coalesced(std::uint32_t key) { return machine::converged(key); }
+  static sim::group tile(std::uint32_t lanes) { return sim::group{sim::world::current()->span_around(lanes)}; }
+  static sim::group block() { return sim::group{sim::world::current()->block()}; }
+};
+
+template <class Ref>
+class sim_arena final : public arena {
+ public:
+  sim_arena(const scenario& plan, sim::schedule& turns) : memory_{plan}, turns_{&turns} {
+    for (const auto& [name, bytes] : memory_.regions()) turns.regions.push_back({name, bytes});
+  }
+
+  phase_log run(const phase& next) override {
+    const workplace work = memory_.begin(next);
+    std::string breakdown = sim::launch(*turns_, next.blocks, next.block_threads, [&](sim::lane_id /*lane*/) {
+      worker{memory_.queue(), sim_place{}, work}.run();
+    });
+    phase_log log = memory_.log();
+    log.breakdown = std::move(breakdown);
+    return log;
+  }
+
+  std::size_t size() override { return size_of(memory_.queue()); }
+
+ private:
+  host_memory<Ref> memory_;
+  sim::schedule* turns_;
+};
+
+/// `Refs` are one variant on `sim::machine`, with different payloads and scopes.
+template <class First, class... Others>
+simulated_variant simulate(std::string variant) {
+  using all = flavours<sim_arena, First, Others...>;
+  const auto draw = [](std::uint64_t number, extent size) { return draw_sim_scenario(number, size, all::list()); };
+  return {std::move(variant), First::traits, draw, &all::template run<sim::schedule>, {}};
+}
+
+}  // namespace warpring::stress
