@@ -114,6 +114,20 @@ cc_binary(
     visibility = ["//visibility:public"],
     deps = [
         "//stress/check",
+        "//stress/support",
+        "@warpring_cli11//:cli11",
+    ],
+)
+
+cc_binary(
+    name = "litmus",
+    srcs = ["litmus.cc"],
+    copts = COMMAND_LINE,
+    linkopts = SELF_CONTAINED,
+    visibility = ["//visibility:public"],
+    deps = [
+        "//stress/model/litmus",
+        "//stress/support",
         "@warpring_cli11//:cli11",
     ],
 )

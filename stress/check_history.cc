@@ -2,7 +2,6 @@
 #include <CLI/CLI.hpp>
 
 #include <cerrno>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -14,27 +13,16 @@
 #include "stress/check/check.h"
 #include "stress/history/format.h"
 #include "stress/history/timeline.h"
+#include "stress/support/users_files.h"
 
 namespace warpring::stress {
 namespace {
 
 enum exit_code : std::uint8_t { all_linearizable = 0, violated = 1, unreadable = 2, undecided = 3 };
 
-/// `bazel run` starts a program elsewhere than where the user is.
-std::filesystem::path users_path(const std::string& name) {
-  const char* home = std::getenv("BUILD_WORKING_DIRECTORY");
-  return std::filesystem::path{home != nullptr ? home : "."} / name;
-}
-
 history load(const std::string& name) {
   if (name == "-") return read_history(std::cin);
-  const std::filesystem::path path = users_path(name);
-  std::ifstream file{path, std::ios::binary};
-  if (!file) throw std::system_error{errno, std::generic_category(), "cannot open it"};
-  if (is_directory(path)) throw std::runtime_error{"it is a directory"};
-  if (is_regular_file(path) && file_size(path) > largest_text) {
-    throw std::runtime_error{"it is larger than " + std::to_string(largest_text) + " bytes"};
-  }
+  std::ifstream file = open_users_file(name, largest_text);
   return read_history(file);
 }
 

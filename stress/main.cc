@@ -67,11 +67,12 @@ void declare(CLI::App& app, options& chosen) {
   app.add_option("--executor", chosen.executor, "Only this executor (default: gpu if there is one, else the others)")
       ->check(CLI::IsMember({"gpu", "threads", "sim"}));
   app.add_option("--scheduler", chosen.scheduler, "Only the simulator, with this scheduler")
-      ->check(CLI::IsMember({"random", "pct", "exhaustive", "freeze"}));
+      ->check(CLI::IsMember({"random", "pct", "exhaustive", "freeze", "complete"}));
+  app.add_flag("--reorder", plan.options.reorders, "With --scheduler complete: let one read be overtaken, too");
   app.add_option("--seed", plan.seed, "What to draw the scenarios from (default: random)")->check(whole);
   auto* seconds = app.add_option_function<double>(
       "--seconds", [&](double value) { plan.duration = std::chrono::duration<double>{value}; },
-      "How long to run in all, or to hunt each mutant (default: 30)");
+      "How long to run in all, or to hunt each mutant (default: 30, or to the end if complete)");
   seconds->check(span);
   app.add_option("--runs", plan.runs, "Make this many runs of each variant and executor instead")
       ->check(whole & CLI::Validator{CLI::PositiveNumber}.description(""))
@@ -105,6 +106,9 @@ std::vector<subject> matching(const options& chosen) {
     return differs(chosen.variant, each.variant) || differs(chosen.executor, each.executor) ||
            differs(chosen.scheduler, each.scheduler);
   });
+  // A complete search can take hours, so it runs only by name.
+  if (chosen.scheduler.empty() && !chosen.list)
+    std::erase_if(all, [](const subject& each) { return each.scheduler == "complete"; });
   if (all.empty()) throw std::runtime_error{"nothing in --list matches these flags"};
   return all;
 }
@@ -131,6 +135,9 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? all_held : bad_usage;
   }
+  const bool is_complete = chosen.scheduler == "complete";
+  if (chosen.plan.options.reorders && !is_complete) throw std::runtime_error{"--reorder needs --scheduler complete"};
+  chosen.plan.to_the_end = is_complete && app.count("--seconds") == 0;
   const std::vector<subject> picked = matching(chosen);
   if (chosen.list) {
     list_subjects(picked);

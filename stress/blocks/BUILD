@@ -20,11 +20,24 @@ batched_library(
     ],
     hdrs = glob(
         ["*.h"],
-        exclude = ["simulated_suite.h"],
+        exclude = [
+            "simulated_suite.h",
+            "small_suites.h",
+        ],
     ),
     deps = [
         "//stress/worker",
         "//tools/support:variants",
+    ],
+)
+
+batched_library(
+    name = "small_on_sim",
+    srcs = glob(["small_*.cc"]),
+    hdrs = ["small_suites.h"],
+    deps = [
+        ":blocks",
+        "//stress/executors:sim",
     ],
 )
 
@@ -36,7 +49,7 @@ batched_library(
         deps = [
             ":blocks",
             "//stress/executors:" + executor,
-        ],
+        ] + ([":small_on_sim"] if executor == "sim" else []),
         alwayslink = True,
     )
     for executor in [

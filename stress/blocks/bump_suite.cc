@@ -14,8 +14,12 @@ trial bump_suite::run(std::uint64_t number, extent size, const launcher& launch)
   result.summary = "capacity " + std::to_string(setup.capacity) + ", " + describe(setup);
   shared_bytes shared{bump_pool_ref<std::byte>::storage_bytes(setup.capacity)};
   std::vector<range> ranges = launch_for_notes<range>(launch, setup, shared.span(), result);
-  if (!result.failure.empty()) return result;
+  if (result.failure.empty()) judge_ranges(std::move(ranges), shared.span(), setup.capacity, result);
+  return result;
+}
 
+void bump_suite::judge_ranges(std::vector<range> ranges, std::span<std::byte> storage, std::uint32_t capacity,
+                              trial& result) {
   std::erase_if(ranges, [](const range& each) { return each.count == 0; });
   std::ranges::sort(ranges, {}, &range::first);
   std::size_t used = 0;
@@ -30,20 +34,18 @@ trial bump_suite::run(std::uint64_t number, extent size, const launcher& launch)
   }
   if (result.refused != 0) result.reached |= at_empty;
 
-  auto pool = pool_over<native_machine>(shared.span().data(), setup.capacity);
+  auto pool = pool_over<native_machine>(storage.data(), capacity);
   detail::access::checks(pool).mark_initialized();
   std::size_t first = used;
-  if (used > setup.capacity || pool.used() != used) {
+  if (used > capacity || pool.used() != used) {
     result.failure = "used() is " + std::to_string(pool.used()) + ", and the ranges end at " + std::to_string(used);
-  } else if (result.refused != 0 && asked <= setup.capacity) {
+  } else if (result.refused != 0 && asked <= capacity) {
     result.failure = "a request was refused, though there was room for all";
-  } else if (used < setup.capacity &&
-             (pool.try_allocate(setup.capacity - used, first) != status::ok || first != used)) {
+  } else if (used < capacity && (pool.try_allocate(capacity - used, first) != status::ok || first != used)) {
     result.failure = "what is left cannot be allocated";
   } else if (pool.try_allocate(1, first) != status::exhausted) {
     result.failure = "the pool gives more than its capacity";
   }
-  return result;
 }
 
 }  // namespace warpring::stress

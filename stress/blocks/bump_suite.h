@@ -24,6 +24,10 @@ struct bump_suite {
 
   static trial run(std::uint64_t number, extent size, const launcher& launch);
 
+  /// For the pool in `storage`, once all its `ranges` have been asked for.
+  static void judge_ranges(std::vector<range> ranges, std::span<std::byte> storage, std::uint32_t capacity,
+                           trial& result);
+
   /// `mode` is the largest count to ask for.
   template <class Machine, class Place>
   WARPRING_HOST_DEVICE static void work(const Place& place, const bench& setup) {

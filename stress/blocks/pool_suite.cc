@@ -22,6 +22,13 @@ void transcribe(const bench& setup, stamp launch, const std::vector<record>& not
 
 }  // namespace
 
+void stock_pool(std::span<std::byte> shared, std::uint32_t capacity, history& calls) {
+  std::iota(tokens_of(shared.data()), tokens_of(shared.data()) + capacity, 0);
+  for (std::uint32_t token = capacity; token-- > 0;) {
+    calls.operations.push_back({.value = token, .start = -1 - stamp{token}, .end = -1 - stamp{token}});
+  }
+}
+
 trial run_pool_suite(pool_kind kind, std::uint64_t number, extent size, const launcher& launch) {
   dice random{dice{number}.next()};
   bench crowd = draw_bench(random, size);
@@ -33,11 +40,7 @@ trial run_pool_suite(pool_kind kind, std::uint64_t number, extent size, const la
   result.stamped = crowd.stamped;
   result.calls.order = kind.order;
   shared_bytes shared{pool_offset(crowd.capacity) + kind.storage_bytes(crowd.capacity)};
-  auto* const tokens = reinterpret_cast<std::uint32_t*>(shared.span().data()) + 1;
-  std::iota(tokens, tokens + crowd.capacity, 0);
-  for (std::uint32_t token = crowd.capacity; token-- > 0;) {
-    result.calls.operations.push_back({.value = token, .start = -1 - stamp{token}, .end = -1 - stamp{token}});
-  }
+  stock_pool(shared.span(), crowd.capacity, result.calls);
 
   // Then one thread keeps objects moving, whatever became of the others; and then all that is free is taken.
   const bench alone{crowd.seed, 1, 1, 6, crowd.capacity, 2, crowd.stamped};

@@ -24,6 +24,13 @@ WARPRING_HOST_DEVICE inline std::size_t pool_offset(std::uint32_t capacity) {
   return detail::round_up(4 + 4 * std::size_t{capacity}, 16);
 }
 
+WARPRING_HOST_DEVICE inline std::uint32_t* tokens_of(std::byte* shared) {
+  return reinterpret_cast<std::uint32_t*>(shared) + 1;
+}
+
+/// Gives each object of a new pool its first token, and begins the history with their pushes.
+void stock_pool(std::span<std::byte> shared, std::uint32_t capacity, history& calls);
+
 /// In a launch of this mode threads only allocate. Otherwise, odd rounds free.
 inline constexpr std::uint32_t draining = 1;
 
@@ -42,7 +49,7 @@ struct pool_suite {
   WARPRING_HOST_DEVICE static void work(const Place& place, const bench& setup) {
     using plain = typename Place::machine;
     auto* const words = reinterpret_cast<std::uint32_t*>(setup.shared);
-    std::uint32_t* const tokens = words + 1;
+    std::uint32_t* const tokens = tokens_of(setup.shared);
     const stopwatch<plain> watch{words, setup.stamped};
     const pool_ref<Machine> pool{setup.shared + pool_offset(setup.capacity),
                                  pool_ref<Machine>::storage_bytes(setup.capacity), setup.capacity};

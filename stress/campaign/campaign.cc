@@ -26,6 +26,8 @@ struct score {
   std::uint64_t successful = 0;
   std::uint64_t successful_stamped = 0;
   std::uint64_t refused = 0;
+  std::uint64_t executions = 0;
+  std::optional<std::uint64_t> listed;  ///< How many scenarios there are, if they are explored completely.
   unsigned reached = 0;
   bool failed = false;
   std::unordered_set<std::uint64_t> schedules;
@@ -38,21 +40,30 @@ struct score {
     successful += run.successful;
     if (run.stamped) successful_stamped += run.successful;
     refused += run.refused;
+    executions += run.executions;
     reached |= run.reached;
     failed = !run.failure.empty();
     if (schedules.size() < most_counted) schedules.insert(run.schedules.begin(), run.schedules.end());
   }
 
   [[nodiscard]] std::string distinct() const {
+    if (listed) return with_commas(executions);
     return schedules.empty() ? "-" : with_commas(schedules.size()) + (schedules.size() < most_counted ? "" : "+");
   }
 
   [[nodiscard]] std::string verdict() const {
     if (failed) return "FAILED";
     if (runs == 0) return "not run";
+    if (listed) return listed_verdict(*listed);
     return "held: " + with_commas(exact) + " exact, " + with_commas(runs - exact - unstamped) + " necessary*, " +
            with_commas(unstamped) + " unstamped**" +
            (cut_short == 0 ? "" : "; " + with_commas(cut_short) + " cut short");
+  }
+
+  [[nodiscard]] std::string listed_verdict(std::uint64_t all) const {
+    const std::string share = runs == all ? "all " : with_commas(runs) + " of ";
+    return (cut_short == 0 ? "complete: " : "held, but cut short: ") + share + with_commas(all) + " scenarios" +
+           (exact == runs ? "" : ", " + with_commas(runs - exact) + " necessary*");
   }
 };
 
@@ -61,7 +72,8 @@ void report_failure(const campaign& plan, const subject& who, std::uint64_t numb
   out << '\n' << who.variant << " on " << who.place() << " FAILED: " << run.summary << "\n  " << run.failure << '\n';
   if (!run.trace.empty()) out << "  " << run.trace;
   out << "  repeat:  " << plan.command << " --variant " << who.variant << " --executor " << who.executor
-      << (who.scheduler.empty() ? "" : " --scheduler " + who.scheduler) << " --scenario " << number << '\n';
+      << (who.scheduler.empty() ? "" : " --scheduler " + who.scheduler) << (plan.options.reorders ? " --reorder" : "")
+      << " --scenario " << number << '\n';
 
   if (run.calls.operations.empty()) return;
   const auto path = plan.save_to / (who.variant + '-' + who.executor + '-' + std::to_string(number) + ".history");
@@ -116,12 +128,16 @@ score run_subject(const campaign& plan, const subject& who, std::chrono::duratio
                   progress_report& progress) {
   const run_options options = plan.options_for(share);
   score total;
+  if (who.scenarios != nullptr) total.listed = who.scenarios();
   const auto goes_on = [&] {
-    if (plan.runs) return total.runs * plan.shards + plan.shard < *plan.runs;
+    const std::uint64_t made = total.runs * plan.shards + plan.shard;
+    if (total.listed && (plan.scenario ? total.runs > 0 : made >= *total.listed)) return false;
+    if (plan.runs) return made < *plan.runs;
     return total.runs == 0 || clock::now() < options.deadline;
   };
   while (!total.failed && goes_on()) {
-    const std::uint64_t number = plan.scenario_of(total.runs);
+    const std::uint64_t number =
+        total.listed ? plan.scenario_of(total.runs, *total.listed) : plan.scenario_of(total.runs);
     progress.before_run(who, total, number);
     const trial run = run_guarded(who, number, options);
     total.add(run);
@@ -139,6 +155,11 @@ std::uint64_t campaign::scenario_of(std::uint64_t run) const {
   return ((dice{seed}.next() >> 24) + cycle) * scenario_cycle + run % scenario_cycle;
 }
 
+std::uint64_t campaign::scenario_of(std::uint64_t run, std::uint64_t listed) const {
+  constexpr std::uint64_t prime_stride = 1'000'003;  // No list is this long.
+  return scenario.value_or((seed % listed + (run * shards + shard) * prime_stride) % listed);
+}
+
 std::chrono::duration<double> campaign::share_of_next(std::chrono::duration<double> elapsed, std::size_t waiting,
                                                       std::size_t subjects) const {
   return std::max<std::chrono::duration<double>>((duration - elapsed) / waiting, duration / (2 * subjects));
@@ -146,13 +167,14 @@ std::chrono::duration<double> campaign::share_of_next(std::chrono::duration<doub
 
 run_options campaign::options_for(std::chrono::duration<double> share) const {
   run_options timed = options;
-  if (!runs) timed.deadline = clock::now() + std::chrono::duration_cast<clock::duration>(share);
+  if (!runs && !to_the_end) timed.deadline = clock::now() + std::chrono::duration_cast<clock::duration>(share);
   return timed;
 }
 
 bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::ostream& out, std::ostream& progress) {
-  table rows{{"variant", "executor", "runs", "schedules", "successful", "(stamped)", "refused", "boundaries reached",
-              "verdict"}};
+  const bool lists = std::ranges::all_of(chosen, [](const subject& each) { return each.scenarios != nullptr; });
+  table rows{{"variant", "executor", "runs", lists ? "executions" : "schedules", "successful", "(stamped)", "refused",
+              "boundaries reached", "verdict"}};
   progress_report report{plan, progress};
   bool held = true;
   std::size_t waiting = chosen.size();
@@ -166,8 +188,9 @@ bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::os
   }
   out << '\n';
   print_table(out, rows);
-  out << "*  FIFO order and empty were checked exactly; capacity, full, close and bulk by necessary conditions only.\n"
-         "** Checked for loss, duplicates and torn items; unless inlined, also for each producer's order and "
+  out << "*  FIFO order and empty were checked exactly; capacity, full, close and bulk by necessary conditions only.\n";
+  if (lists) return held;
+  out << "** Checked for loss, duplicates and torn items; unless inlined, also for each producer's order and "
          "visibility of earlier writes.\n";
   return held;
 }

@@ -16,6 +16,9 @@ struct campaign {
   std::chrono::duration<double> duration{30};
   std::optional<std::uint64_t> runs;
 
+  /// Set in place of both, for subjects whose scenarios are a list: each goes through all of its.
+  bool to_the_end = false;
+
   /// Runs this one scenario again and again.
   std::optional<std::uint64_t> scenario;
 
@@ -29,6 +32,9 @@ struct campaign {
 
   /// The number of the scenario for a subject's run, counted from 0 in this shard.
   [[nodiscard]] std::uint64_t scenario_of(std::uint64_t run) const;
+
+  /// The same for a list of so many scenarios. It comes to each once, and any few runs are spread over the whole list.
+  [[nodiscard]] std::uint64_t scenario_of(std::uint64_t run, std::uint64_t listed) const;
 
   /// A schedule or a launch is never cut short, so the `waiting` subjects share what is left. But none gets under half
   /// an even share.

@@ -56,10 +56,17 @@ class container {
 
   bool pop_or_peek(const operation& op) {
     if (items_.empty()) return closed() ? op.result == outcome::closed : op.found_empty();
-    const std::size_t at = calls_->order == discipline::stack ? items_.size() - 1 : 0;
-    if (!op.may_take_effect() || (op.result == outcome::ok && items_[at] != name_of(op.value))) return false;
+    const std::size_t at = next_to_leave(op);
+    if (!op.may_take_effect() || at == std::string::npos ||
+        (op.result == outcome::ok && items_[at] != name_of(op.value)))
+      return false;
     if (op.kind == call::pop) remove(at);
     return true;
+  }
+
+  [[nodiscard]] std::size_t next_to_leave(const operation& pop) const {
+    if (calls_->order == discipline::bag) return items_.find(name_of(pop.value));
+    return calls_->order == discipline::stack ? items_.size() - 1 : 0;
   }
 
   void remove(std::size_t at) {
@@ -127,8 +134,9 @@ verdict check_by_search(const history& calls, std::size_t states) {
   if (!calls.capacity && std::ranges::any_of(calls.operations, needs_capacity)) {
     return {finding::inconclusive, "full and overwrite cannot be judged without the capacity", {}};
   }
-  if (calls.order == discipline::bag || calls.loose_refusals)
-    return {finding::inconclusive, "the search knows queues and stacks", {}};
+  if (calls.loose_refusals || (calls.order == discipline::bag && count_pending(calls) != 0)) {
+    return {finding::inconclusive, "the search knows no loose refusals, and no bag with calls in progress", {}};
+  }
   op_set observers = 0;
   for (std::size_t i = 0; i < calls.operations.size() && !calls.full_counts_calls; ++i) {
     const operation& op = calls.operations[i];

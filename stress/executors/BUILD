@@ -30,15 +30,18 @@ cc_library(
 batched_library(
     name = "sim",
     srcs = [
+        "complete_runs.cc",
         "shrink.cc",
         "sim_runs.cc",
     ],
     hdrs = [
+        "complete_runs.h",
         "shrink.h",
         "sim_executor.h",
         "sim_runs.h",
     ],
     deps = [
+        "//stress/complete",
         "//stress/sim",
         "//stress/worker",
     ],

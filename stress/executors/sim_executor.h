@@ -2,8 +2,10 @@
 #pragma once
 
 #include "stress/executors/sim_runs.h"
+#include "stress/scenario/complete_scenarios.h"
 #include "stress/scenario/sim_scenarios.h"
 #include "stress/sim/machine.h"
+#include "stress/sim/steady_heap.h"
 #include "stress/worker/host_memory.h"
 
 namespace warpring::stress {
@@ -13,6 +15,8 @@ struct sim_place {
 
   static std::uint32_t thread() { return sim::world::current()->lane(); }
   static void pause(std::uint32_t /*nanoseconds*/) { machine::pause(0); }
+  static std::optional<std::uint32_t> mark_call() { return sim::world::current()->mark_call(); }
+  static void note(std::uint32_t result) { sim::world::current()->note(std::as_bytes(std::span{&result, 1})); }
   static sim::group coalesced(std::uint32_t key) { return machine::converged(key); }
   static sim::group tile(std::uint32_t lanes) { return sim::group{sim::world::current()->span_around(lanes)}; }
   static sim::group block() { return sim::group{sim::world::current()->block()}; }
@@ -21,7 +25,7 @@ struct sim_place {
 template <class Ref>
 class sim_arena final : public arena {
  public:
-  sim_arena(const scenario& plan, sim::schedule& turns) : memory_{plan}, turns_{&turns} {
+  sim_arena(const scenario& plan, sim::schedule& turns) : memory_{plan, &heap_}, turns_{&turns} {
     for (const auto& [name, bytes] : memory_.regions()) turns.regions.push_back({name, bytes});
   }
 
@@ -38,6 +42,7 @@ class sim_arena final : public arena {
   std::size_t size() override { return size_of(memory_.queue()); }
 
  private:
+  sim::steady_heap heap_;
   host_memory<Ref> memory_;
   sim::schedule* turns_;
 };
@@ -47,7 +52,18 @@ template <class First, class... Others>
 simulated_variant simulate(std::string variant) {
   using all = flavours<sim_arena, First, Others...>;
   const auto draw = [](std::uint64_t number, extent size) { return draw_sim_scenario(number, size, all::list()); };
-  return {std::move(variant), First::traits, draw, &all::template run<sim::schedule>, {}};
+  static constexpr auto listed = []() -> const complete_scenarios& {
+    static const complete_scenarios list{all::list()};
+    return list;
+  };
+  const small_scenarios small{[] { return listed().count(); },
+                              [](std::uint64_t number) -> small_scenario {
+                                return [plan = listed()[number]](sim::schedule& turns, bool stamped) mutable {
+                                  plan.stamped = stamped;
+                                  return all::run(plan, turns);
+                                };
+                              }};
+  return {std::move(variant), First::traits, draw, &all::template run<sim::schedule>, {}, true, small};
 }
 
 }  // namespace warpring::stress

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "stress/executors/complete_runs.h"
 #include "stress/executors/shrink.h"
 
 namespace warpring::stress {
@@ -35,19 +36,9 @@ class exploration {
       one.reached |= at_block;
     }
 
-    total_.summary = one.summary;
-    total_.stamped = one.stamped;
-    total_.successful += one.successful;
-    total_.refused += one.refused;
-    total_.reached |= one.reached;
-    total_.schedules.push_back(one.schedules.front());
-    if (one.judged.found != finding::linearizable) total_.judged = one.judged;
+    add_totals(total_, one);
     if (!one.failure.empty()) {
-      trial shown = options_.shrinks ? shrink(current, std::move(recorder.lines), ran) : std::move(one);
-      total_.failure = std::move(shown.failure);
-      total_.trace = std::move(shown.trace);
-      total_.calls = std::move(shown.calls);
-      total_.judged = std::move(shown.judged);
+      add_failure(total_, options_.shrinks ? shrink(current, std::move(recorder.lines), ran) : std::move(one));
       return 0;
     }
     return one.reached;
@@ -129,7 +120,8 @@ struct run_kind {
 };
 
 constexpr std::array run_kinds{run_kind{"random", run_random}, run_kind{"pct", run_pct},
-                               run_kind{"exhaustive", run_exhaustive}, run_kind{"freeze", run_freeze}};
+                               run_kind{"exhaustive", run_exhaustive}, run_kind{"freeze", run_freeze},
+                               run_kind{"complete", run_complete}};
 
 }  // namespace
 
@@ -139,7 +131,9 @@ subject sim_subject(const simulated_variant& variant, const std::string& schedul
   const auto run = [variant, kind](std::uint64_t number, const run_options& options) {
     return kind->run(variant, number, options);
   };
-  return {variant.name, "sim", scheduler, variant.traits, [] { return std::nullopt; }, run};
+  subject made{variant.name, "sim", scheduler, variant.traits, [] { return std::nullopt; }, run};
+  if (kind->run == run_complete) made.scenarios = variant.small.value().count;
+  return made;
 }
 
 std::vector<simulated_variant>& simulated_variants() {
@@ -150,7 +144,8 @@ std::vector<simulated_variant>& simulated_variants() {
 bool enrol(const simulated_variant& variant) {
   simulated_variants().push_back(variant);
   for (const run_kind& kind : run_kinds) {
-    if (variant.freezes || kind.scheduler != "freeze") enrol(sim_subject(variant, std::string{kind.scheduler}));
+    const bool applies = kind.run == run_freeze ? variant.freezes : kind.run != run_complete || variant.small;
+    if (applies) enrol(sim_subject(variant, std::string{kind.scheduler}));
   }
   return true;
 }

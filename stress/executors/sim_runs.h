@@ -1,10 +1,20 @@
-// The simulator's four kinds of run: random, pct, exhaustive and freeze.
+// The simulator's kinds of run: random, pct, exhaustive, freeze and complete.
 #pragma once
 
 #include "stress/sim/world.h"
 #include "stress/trial/subject.h"
 
 namespace warpring::stress {
+
+/// Runs one that is explored completely. Only one of its launches has several lanes. They mark their calls with
+/// `sim_place::mark_call`, and the history is judged by the stamps that they get only if `stamped`.
+using small_scenario = std::function<trial(sim::schedule&, bool stamped)>;
+
+/// Numbered from 0.
+struct small_scenarios {
+  std::uint64_t (*count)();
+  small_scenario (*get)(std::uint64_t number);
+};
 
 struct simulated_variant {
   std::string name;
@@ -13,9 +23,10 @@ struct simulated_variant {
   trial (*run)(const scenario&, sim::schedule&);
   std::function<void(sim::access&)> tamper;
   bool freezes = true;  ///< Whether it says anything of progress, for the freeze test to check.
+  std::optional<small_scenarios> small = {};
 };
 
-/// `scheduler` is one of the four.
+/// `scheduler` is one of those kinds.
 subject sim_subject(const simulated_variant& variant, const std::string& scheduler);
 
 /// The library's variants that are linked into this program, for mutants to tamper with.

@@ -58,6 +58,7 @@ struct scenario {
   bool stamped = true;
   guarantees traits;
   bool has_size = true;
+  bool checks_size_meanwhile = true;  ///< Some threads call it while others are still at work.
   std::size_t search_states = default_search_states;
   std::vector<phase> phases;
 

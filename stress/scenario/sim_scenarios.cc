@@ -1,7 +1,8 @@
 #include "stress/scenario/sim_scenarios.h"
 
 #include <algorithm>
-#include <string_view>
+
+#include "stress/scenario/letters.h"
 
 namespace warpring::stress {
 namespace {
@@ -42,22 +43,12 @@ struct draft {
   crowd who;
 };
 
-/// Calls that meet at a subtle point of some algorithm, which chance seldom lines up. Each string is a lane's calls.
+/// Calls that meet at a subtle point of some algorithm, which chance seldom lines up. They are spelt as in letters.h.
 struct duel {
   const char* doubt;
   std::uint32_t capacity;
-  std::vector<std::string_view> lanes;
+  std::vector<std::string> lanes;
 };
-
-step step_of(char letter, bool packed) {
-  switch (letter) {
-    case '+': return {.act = action::push, .count = 1};
-    case '-': return {.act = action::pop, .count = 1};
-    case '!': return {.act = action::push, .how = packed ? manner::overwrite : manner::once, .count = 1};
-    case '?': return {.act = action::pop, .how = packed ? manner::peek : manner::once, .count = 1};
-    default: return {.act = action::close, .count = 1};
-  }
-}
 
 const duel& pick_duel(dice& random, const guarantees& traits) {
   static const std::vector<duel> for_one_consumer{
@@ -93,14 +84,7 @@ scenario draw_duel(std::uint64_t number, const std::vector<flavour>& flavours) {
   run.summary = std::string{chosen.doubt} + ", " + std::to_string(next.type.item_bytes) + "-byte items" +
                 (run.stamped ? "" : ", no stamps");
 
-  phase calls;
-  calls.blocks = static_cast<std::uint32_t>(chosen.lanes.size());
-  calls.steps.resize(calls.blocks * std::ranges::max(chosen.lanes, {}, &std::string_view::size).size());
-  for (std::uint32_t lane = 0; lane < calls.blocks; ++lane) {
-    std::uint32_t round = 0;
-    for (const char letter : chosen.lanes[lane]) calls.at(round++, lane) = step_of(letter, next.type.packed);
-  }
-  run.add(std::move(calls));
+  run.add(phase_of(chosen.lanes, next.type.packed));
   return std::move(run);
 }
 

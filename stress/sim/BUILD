@@ -4,18 +4,23 @@ load("//tools:batch.bzl", "batched_library")
 batched_library(
     name = "sim",
     srcs = [
+        "collective.cc",
         "fibers.cc",
         "memory_model.cc",
+        "sampled_world.cc",
         "schedulers.cc",
         "trace.cc",
         "world.cc",
     ],
     hdrs = [
         "access.h",
+        "collective.h",
         "fibers.h",
         "machine.h",
         "memory_model.h",
+        "sampled_world.h",
         "schedulers.h",
+        "steady_heap.h",
         "trace.h",
         "world.h",
     ],

@@ -1,8 +1,10 @@
 // One step of a simulated lane.
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <cstdint>
+#include <cstring>
 #include <source_location>
 #include <span>
 
@@ -39,6 +41,7 @@ enum class verb : std::uint8_t {
   relay,
   broadcast,
   sync,
+  shuffle,
 };
 
 /// How far an atomic access or a fence orders. All lanes are on one device, so `device` stands for system too.
@@ -58,6 +61,42 @@ struct access {
   std::uint64_t expected = 0;
   std::uint64_t compared_bits = ~std::uint64_t{0};  ///< All, unless a planted bug narrows a tag.
 };
+
+/// Who made an access, for a report.
+struct author {
+  lane_id lane;
+  verb what;
+  site where;
+};
+
+[[nodiscard]] inline bool is_plain(verb what) { return what == verb::read || what == verb::write; }
+[[nodiscard]] inline bool is_cas(verb what) { return what == verb::weak_cas || what == verb::strong_cas; }
+
+/// Whether a CAS that finds `old` goes ahead.
+[[nodiscard]] inline bool matches(const access& made, std::uint64_t old) {
+  return ((old ^ made.expected) & made.compared_bits) == 0;
+}
+
+/// What an atomic access leaves in a word that held `old`, if it writes.
+[[nodiscard]] inline std::uint64_t updated(const access& made, std::uint64_t old) {
+  const std::uint64_t word_bits = ~std::uint64_t{0} >> (64 - 8 * made.bytes);
+  switch (made.what) {
+    case verb::add: return (old + made.operand) & word_bits;
+    case verb::subtract: return (old - made.operand) & word_bits;
+    case verb::bit_and: return old & made.operand;
+    case verb::bit_or: return old | made.operand;
+    case verb::bit_xor: return old ^ made.operand;
+    case verb::maximum: return std::max(old, made.operand);
+    default: return made.operand & word_bits;
+  }
+}
+
+/// What the word's real memory holds.
+[[nodiscard]] inline std::uint64_t in_memory(const access& made) {
+  std::uint64_t value = 0;
+  std::memcpy(&value, made.address, made.bytes);
+  return value;
+}
 
 /// Named bytes that lanes may touch.
 struct region {

@@ -5,7 +5,10 @@
 #include <sanitizer/asan_interface.h>
 
 #include <array>
-#include <vector>
+#include <cstring>
+#include <memory>
+
+#include "stress/support/random.h"
 
 namespace warpring::sim {
 namespace {
@@ -32,9 +35,16 @@ union abandoned_fiber {
   context::fiber fiber;
 };
 
+/// An address below its caller's whole frame.
+[[gnu::noinline]] const void* end_of_callers_frame() { return __builtin_frame_address(0); }
+
+/// So much of a stack begins as zeros, so that its leftovers do not depend on earlier runs.
+constexpr std::size_t cleared_bytes = 8192;
+
 struct extent {
   const void* bottom = nullptr;
   std::size_t size = 0;
+  const void* used_from = nullptr;  ///< While its lane is suspended.
 };
 
 // AddressSanitizer must be told of every change of stack.
@@ -54,18 +64,24 @@ void arrive_from(extent& /*stack*/, void* /*own_frames*/) {}
 
 struct fibers::state {
   std::function<void(lane_id)> body;
-  std::vector<abandoned_fiber> lanes;
+  std::array<abandoned_fiber, most_lanes> lanes;
   std::array<extent, most_lanes> stacks{};
+  lane_id running = 0;
   abandoned_fiber caller{};
   extent caller_stack{};
 };
 
-fibers::fibers(lane_id count, std::function<void(lane_id)> body)
-    : state_{std::make_unique<state>(std::move(body), std::vector<abandoned_fiber>(count))} {
+fibers::fibers(lane_id count, std::function<void(lane_id)> body) {
+  static state kept;
+  state_ = &kept;
+  state_->body = std::move(body);
+  for (abandoned_fiber& each : std::span{state_->lanes}.first(count)) std::construct_at(&each);
+  std::construct_at(&state_->caller);
   for (lane_id lane = 0; lane < count; ++lane) {
     const context::stack_context stack = kept_stack{lane}.allocate();
     state_->stacks.at(lane) = {static_cast<char*>(stack.sp) - stack.size, stack.size};
     ASAN_UNPOISON_MEMORY_REGION(state_->stacks.at(lane).bottom, stack.size);
+    std::memset(static_cast<char*>(stack.sp) - cleared_bytes, 0, cleared_bytes);
     state_->lanes[lane].fiber =
         context::fiber{std::allocator_arg, kept_stack{lane}, [this, lane](context::fiber&& caller) {
                          arrive_from(state_->caller_stack, nullptr);
@@ -76,22 +92,39 @@ fibers::fibers(lane_id count, std::function<void(lane_id)> body)
   }
 }
 
-fibers::~fibers() = default;
-
 void fibers::resume(lane_id lane) {
   void* frames = nullptr;
+  state_->running = lane;
   leave_for(state_->stacks.at(lane), &frames);
   context::fiber& fiber = state_->lanes[lane].fiber;
   fiber = std::move(fiber).resume();
   arrive_from(state_->stacks.at(lane), frames);
 }
 
-void fibers::suspend() {
+[[gnu::noinline]] void fibers::suspend() {
+  __builtin_unwind_init();  // Saves every register that a caller may be using in this frame.
+  state_->stacks.at(state_->running).used_from = end_of_callers_frame();
   void* frames = nullptr;
   leave_for(state_->caller_stack, &frames);
   context::fiber& caller = state_->caller.fiber;
   caller = std::move(caller).resume();
   arrive_from(state_->caller_stack, frames);
+}
+
+[[gnu::noinline]] void fibers::wipe_unused_stack() {
+  std::array<std::byte, 1024> unused;
+  explicit_bzero(unused.data(), unused.size());
+}
+
+[[gnu::no_sanitize_address]] std::size_t fibers::fingerprint(lane_id lane) const {
+  const extent& stack = state_->stacks.at(lane);
+  const auto* const top = static_cast<const std::uint64_t*>(stack.bottom) + stack.size / sizeof(std::uint64_t);
+  // Each word is mixed with its address, so that the processor can mix several at once.
+  std::uint64_t hash = 0;
+  for (const auto* word = static_cast<const std::uint64_t*>(stack.used_from); word != top; ++word) {
+    if (*word != 0) hash += stress::dice{*word * 0x2545F4914F6CDD1D + reinterpret_cast<std::uintptr_t>(word)}.next();
+  }
+  return hash;
 }
 
 }  // namespace warpring::sim

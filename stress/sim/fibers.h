@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 
 #include "stress/sim/access.h"
 
@@ -14,7 +13,7 @@ class fibers {
   fibers(lane_id count, std::function<void(lane_id)> body);
   fibers(const fibers&) = delete;
   fibers& operator=(const fibers&) = delete;
-  ~fibers();
+  ~fibers() = default;
 
   /// Runs a lane until it suspends. Its body must end by suspending, and never be resumed again.
   void resume(lane_id lane);
@@ -22,9 +21,16 @@ class fibers {
   /// From the running lane, back to the caller of `resume`.
   void suspend();
 
+  /// A hash of a suspended lane's registers and stack, which are all that it remembers. Frames keep leftovers too, so
+  /// the hashes of two states that behave alike may differ.
+  [[nodiscard]] std::size_t fingerprint(lane_id lane) const;
+
+  /// From the running lane: clears what its finished calls have left beyond its frames.
+  static void wipe_unused_stack();
+
  private:
   struct state;
-  std::unique_ptr<state> state_;
+  state* state_;  ///< The same for all, as the stacks are. So only one object may exist at a time.
 };
 
 }  // namespace warpring::sim

@@ -176,12 +176,13 @@ struct machine {
   template <unsigned Lanes, unsigned Callers, class V>
   static V shuffle(V value, std::uint32_t source, site where = site::current()) {
     static thread_local std::array<const V*, most_lanes> offered{};
-    const group tile{world::current()->span_around(Callers)};
+    const lane_set tile = world::current()->span_around(Callers);
     const lane_id lane = world::current()->lane();
     offered.at(lane) = &value;
-    tile.sync(where);
-    const V heard = *offered.at(lane - tile.rank() % Lanes + source % Lanes);
-    tile.sync(where);
+    world::current()->collective(verb::shuffle, tile, 0, {}, where);
+    const V heard = *offered.at(lane - group{tile}.rank() % Lanes + source % Lanes);
+    world::current()->note(std::as_bytes(std::span{&heard, 1}));
+    world::current()->collective(verb::shuffle, tile, 0, {}, where);
     return heard;
   }
 

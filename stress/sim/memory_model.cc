@@ -9,24 +9,6 @@ namespace {
 constexpr std::size_t kept_stores = 4;
 constexpr std::uint32_t most_stale_reads = 4;
 
-std::uint64_t in_memory(const access& made) {
-  std::uint64_t value = 0;
-  std::memcpy(&value, made.address, made.bytes);
-  return value;
-}
-
-std::uint64_t updated(const access& made, std::uint64_t old) {
-  switch (made.what) {
-    case verb::add: return old + made.operand;
-    case verb::subtract: return old - made.operand;
-    case verb::bit_and: return old & made.operand;
-    case verb::bit_or: return old | made.operand;
-    case verb::bit_xor: return old ^ made.operand;
-    case verb::maximum: return std::max(old, made.operand);
-    default: return made.operand;
-  }
-}
-
 }  // namespace
 
 memory_model::memory_model(lane_id lanes, lane_id block_lanes, chooser choose)
@@ -42,13 +24,13 @@ reply memory_model::atomic(lane_id lane, const access& made) {
   if (stores.empty()) stores.push_back({in_memory(made), nullptr, {}});
 
   // A CAS that fails is only a load, and may be as stale as one.
-  const bool is_cas = made.what == verb::weak_cas || made.what == verb::strong_cas;
-  if (made.what == verb::load || is_cas) {
-    const auto matches = [&](const store& each) { return ((each.value ^ made.expected) & made.compared_bits) == 0; };
+  const bool compares = is_cas(made.what);
+  if (made.what == verb::load || compares) {
     store* read = &stores[made.sequential ? stores.size() - 1 : pick_store(lane, stores)];
-    if (is_cas && matches(*read)) read = &stores.back();
-    if (!is_cas || !matches(*read) || (made.what == verb::weak_cas && choose_(topic::weak_failure, 2) == 1)) {
-      observe(lane, *read, made.scope, is_cas ? made.acquires_on_failure : made.acquires);
+    if (compares && matches(made, read->value)) read = &stores.back();
+    if (!compares || !matches(made, read->value) ||
+        (made.what == verb::weak_cas && choose_(topic::weak_failure, 2) == 1)) {
+      observe(lane, *read, made.scope, compares ? made.acquires_on_failure : made.acquires);
       const bool stale = read != &stores.back();
       if (stale) ++read->stale_reads;
       return {.value = read->value, .stale = stale};
@@ -59,8 +41,7 @@ reply memory_model::atomic(lane_id lane, const access& made) {
   const bool may_precede =
       made.what == verb::store && !made.sequential && stores.back().movable && !known(lane, stores.back());
   if (may_precede && choose_(topic::staleness, 2) == 1) {
-    const std::uint64_t kept = made.operand & ~std::uint64_t{0} >> (64 - 8 * made.bytes);
-    stores.insert(stores.end() - 1, {kept, publish(lane, made, nullptr), {{lane, step}}});
+    stores.insert(stores.end() - 1, {updated(made, 0), publish(lane, made, nullptr), {{lane, step}}});
     if (stores.size() > kept_stores) stores.erase(stores.begin());
     return {.wrote = true, .stale = true};
   }
@@ -71,7 +52,7 @@ reply memory_model::atomic(lane_id lane, const access& made) {
   if (modifies) observe(lane, stores.back(), made.scope, made.acquires);
   const std::uint64_t value = updated(made, old);
   std::memcpy(made.address, &value, made.bytes);
-  store next{in_memory(made), publish(lane, made, modifies ? stores.back().released : nullptr), {{lane, step}}};
+  store next{value, publish(lane, made, modifies ? stores.back().released : nullptr), {{lane, step}}};
   next.movable = !modifies && !made.sequential;
   if (stores.size() == kept_stores) stores.erase(stores.begin());
   stores.push_back(std::move(next));
@@ -142,19 +123,33 @@ void memory_model::fence(lane_id lane, const access& made) {
   }
 }
 
-std::optional<race> memory_model::plain(lane_id lane, const access& made) {
-  const std::uint32_t step = tick(lane);
-  std::vector<plain_access>& earlier = cells_[made.address];
-  for (const plain_access& each : earlier) {
-    const bool conflicts = made.what == verb::write || each.who.what == verb::write;
+void memory_model::plain(lane_id lane, const access& made) {
+  tick(lane);
+  // Unless it races, every later access to an atomic word comes after this write, and finds it in real memory.
+  if (made.what == verb::write) words_.erase(made.address);
+}
+
+std::optional<author> memory_model::find_race(lane_id lane, const access& made, bool wrote) {
+  if (made.what == verb::fence) return std::nullopt;
+  const past_access now{{lane, made.what, made.where}, lanes_[lane].now.steps[lane], wrote, made.scope};
+  std::vector<past_access>& earlier = accesses_[made.address];
+  for (const past_access& each : earlier) {
+    const bool conflicts = (wrote || each.wrote) && !are_atomic_together(now, each);
     if (conflicts && !knows(lane, each.who.lane, each.step)) return each.who;
   }
   // What is ordered after this access is ordered after those that it replaces, so a loop does not pile them up.
-  std::erase_if(earlier, [&](const plain_access& each) {
-    return made.what == verb::write || (each.who.lane == lane && each.who.what != verb::write);
+  std::erase_if(earlier, [&](const past_access& each) {
+    const bool alike =
+        each.wrote == wrote && each.scope == made.scope && is_plain(each.who.what) == is_plain(made.what);
+    return made.what == verb::write || (each.who.lane == lane && alike);
   });
-  earlier.push_back({{lane, made.what, made.where}, step});
+  earlier.push_back(now);
   return std::nullopt;
+}
+
+bool memory_model::are_atomic_together(const past_access& a, const past_access& b) const {
+  const reach needed = a.who.lane / block_lanes_ == b.who.lane / block_lanes_ ? reach::block : reach::device;
+  return !is_plain(a.who.what) && !is_plain(b.who.what) && std::min(a.scope, b.scope) >= needed;
 }
 
 void memory_model::barrier(const lane_set& members) {

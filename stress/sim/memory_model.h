@@ -1,4 +1,4 @@
-// Happens-before, stale values and data races, with vector clocks. docs/executors.md says what is left out.
+// Happens-before, stale values and data races, with vector clocks. docs/memory-model.md says what is left out.
 #pragma once
 
 #include <algorithm>
@@ -14,13 +14,6 @@
 
 namespace warpring::sim {
 
-/// The earlier of two plain accesses that nothing orders.
-struct race {
-  lane_id lane;
-  verb what;
-  site where;
-};
-
 class memory_model {
  public:
   /// Has the scheduler pick one of so many answers.
@@ -31,7 +24,10 @@ class memory_model {
   /// Performs an atomic access or a fence. The word's real memory always holds its latest value.
   reply atomic(lane_id lane, const access& made);
 
-  std::optional<race> plain(lane_id lane, const access& made);
+  void plain(lane_id lane, const access& made);
+
+  /// For every access, once it is made. Returns an earlier one that it races with.
+  std::optional<author> find_race(lane_id lane, const access& made, bool wrote);
 
   void barrier(const lane_set& members);
 
@@ -71,9 +67,11 @@ class memory_model {
     scoped_clock unacquired;             ///< What an acquire fence would now acquire.
   };
 
-  struct plain_access {
-    race who;
+  struct past_access {
+    author who;
     std::uint32_t step;
+    bool wrote;
+    reach scope;
   };
 
   std::uint32_t tick(lane_id lane) { return ++lanes_[lane].now.steps[lane]; }
@@ -81,6 +79,7 @@ class memory_model {
     return lanes_[lane].now.steps[other] >= step;
   }
 
+  [[nodiscard]] bool are_atomic_together(const past_access& a, const past_access& b) const;
   [[nodiscard]] bool known(lane_id lane, const store& made) const;
   std::size_t pick_store(lane_id lane, const std::vector<store>& stores);
   void observe(lane_id lane, store& read, reach scope, bool acquires);
@@ -91,8 +90,8 @@ class memory_model {
   lane_id block_lanes_;
   chooser choose_;
   std::vector<lane_state> lanes_;
-  std::unordered_map<const void*, std::vector<store>> words_;         ///< The last few stores, oldest first.
-  std::unordered_map<const void*, std::vector<plain_access>> cells_;  ///< The last write, and the reads since.
+  std::unordered_map<const void*, std::vector<store>> words_;           ///< The last few stores, oldest first.
+  std::unordered_map<const void*, std::vector<past_access>> accesses_;  ///< The last plain write, and all since.
 
   /// Of the `seq_cst` fences so far.
   clock device_fences_;

@@ -33,7 +33,7 @@ std::string describe(const access& made, const reply& got, const std::string& pl
     text += " -> " + hex(got.value);
   } else if (made.what == verb::store || made.what == verb::write) {
     text += " = " + hex(made.operand);
-  } else if (made.what == verb::weak_cas || made.what == verb::strong_cas) {
+  } else if (is_cas(made.what)) {
     text +=
         ", " + hex(made.expected) + " to " + hex(made.operand) + " -> " + hex(got.value) + (got.wrote ? "" : ", fails");
   } else if (made.what != verb::fence) {
@@ -65,8 +65,16 @@ std::string to_string(const lane_set& lanes) {
 const char* to_string(verb what) {
   constexpr std::array names{"load",      "store",     "exchange", "fetch_add", "fetch_sub", "fetch_and", "fetch_or",
                              "fetch_xor", "fetch_max", "cas",      "cas",       "fence",     "read",      "write",
-                             "converge",  "ballot",    "scan",     "relay",     "broadcast", "sync"};
+                             "converge",  "ballot",    "scan",     "relay",     "broadcast", "sync",      "shuffle"};
   return names.at(static_cast<std::size_t>(what));
+}
+
+std::string to_string(const author& made) {
+  return "lane " + std::to_string(made.lane) + "'s " + to_string(made.what) + " at " + to_string(made.where);
+}
+
+std::string describe_race(const author& later, const author& earlier) {
+  return "data race: " + to_string(later) + " is not ordered after " + to_string(earlier);
 }
 
 void trace::begin_launch(std::uint32_t number, std::vector<region> regions) {

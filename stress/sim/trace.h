@@ -18,6 +18,11 @@ std::string to_string(const lane_set& lanes);
 
 const char* to_string(verb what);
 
+/// "lane 2's store at counted_ring.h:41"
+std::string to_string(const author& made);
+
+std::string describe_race(const author& later, const author& earlier);
+
 class trace {
  public:
   /// Addresses in these regions are shown as `name+offset`.

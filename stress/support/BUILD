@@ -3,7 +3,7 @@ package(default_visibility = [
     "//tests:__subpackages__",
 ])
 
-# Seeded draws, and text in columns.
+# Seeded draws, text in columns, and users' files.
 cc_library(
     name = "support",
     hdrs = glob(["*.h"]),

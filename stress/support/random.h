@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
+#include <span>
+#include <string_view>
 
 namespace warpring::stress {
 
@@ -36,5 +38,17 @@ class dice {
  private:
   std::uint64_t state_;
 };
+
+/// A hash of some numbers, in their order.
+template <class... Numbers>
+std::uint64_t mixed(Numbers... numbers) {
+  std::uint64_t hash = 0;
+  ((hash = dice{hash ^ static_cast<std::uint64_t>(numbers)}.next()), ...);
+  return hash;
+}
+
+inline std::uint64_t mixed_with_bytes(std::uint64_t hash, std::span<const std::byte> bytes) {
+  return mixed(hash, std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
+}
 
 }  // namespace warpring::stress

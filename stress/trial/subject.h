@@ -16,6 +16,7 @@ namespace warpring::stress {
 struct run_options {
   std::chrono::milliseconds patience{10'000};  ///< Of the watchdog.
   bool shrinks = true;                         ///< A simulated failure is made small, and traced.
+  bool reorders = false;                       ///< A complete search also lets one read be overtaken.
 
   /// A run of many schedules starts no further one after this.
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
@@ -32,6 +33,9 @@ struct subject {
 
   /// Runs the scenario with this number. After a hang its threads may run on, and the process must exit.
   std::function<trial(std::uint64_t number, const run_options&)> run;
+
+  /// Set where the scenarios are a list, to be gone through: returns how many it has. Otherwise they are drawn.
+  std::uint64_t (*scenarios)() = nullptr;
 
   /// "threads", or "sim/pct".
   [[nodiscard]] std::string place() const { return scheduler.empty() ? executor : executor + '/' + scheduler; }

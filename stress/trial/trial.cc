@@ -142,6 +142,23 @@ void count(trial& run, const operation& op) {
   ++(op.result == outcome::ok ? run.successful : run.refused);
 }
 
+void add_totals(trial& total, const trial& one) {
+  total.summary = one.summary;
+  total.stamped = one.stamped;
+  total.successful += one.successful;
+  total.refused += one.refused;
+  total.reached |= one.reached;
+  total.schedules.insert(total.schedules.end(), one.schedules.begin(), one.schedules.end());
+  if (one.judged.found != finding::linearizable) total.judged = one.judged;
+}
+
+void add_failure(trial& total, trial failed) {
+  total.failure = std::move(failed.failure);
+  total.trace = std::move(failed.trace);
+  total.calls = std::move(failed.calls);
+  total.judged = std::move(failed.judged);
+}
+
 void judge(trial& run, std::size_t search_states) {
   run.judged = check(run.calls, run.stamped || run.calls.operations.size() <= longest_search ? search_states : 0);
   if (run.judged.found != finding::violation) return;

@@ -35,6 +35,7 @@ struct trial {
   std::string trace;
   std::vector<std::uint64_t> schedules;  ///< A fingerprint of each simulated schedule.
   bool cut_short = false;                ///< Time ran out before all its schedules had been run.
+  std::uint64_t executions = 0;          ///< That a complete search has judged.
   unsigned reached = 0;
   std::uint64_t successful = 0;
   std::uint64_t refused = 0;
@@ -45,6 +46,12 @@ std::string name_boundaries(unsigned boundaries);
 
 /// Adds a call to the totals, and to the boundaries that were reached.
 void count(trial& run, const operation& op);
+
+/// For a trial of many runs of one scenario: adds one run's counts, and keeps its verdict unless that is the best.
+void add_totals(trial& total, const trial& one);
+
+/// Likewise takes over what went wrong in one.
+void add_failure(trial& total, trial failed);
 
 /// Checks the history. A violation goes in front of any other failure.
 void judge(trial& run, std::size_t search_states);

@@ -50,6 +50,7 @@ inline workplace workplace_for(const scenario& plan, const phase& next) {
   work.salt = plan.salt;
   work.stamped = plan.stamped;
   work.sole_closer = plan.has_sole_closer();
+  work.checks_size = plan.checks_size_meanwhile;
   return work;
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <atomic>
+#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -14,10 +15,12 @@ namespace warpring::stress {
 template <class Ref>
 class host_memory {
  public:
-  explicit host_memory(const scenario& plan)
+  explicit host_memory(const scenario& plan, std::pmr::memory_resource* heap = std::pmr::new_delete_resource())
       : plan_{&plan},
-        storage_(Ref::storage_bytes(plan.capacity) / sizeof(chunk)),
-        luggage_(plan.records()),
+        storage_(Ref::storage_bytes(plan.capacity) / sizeof(chunk), heap),
+        luggage_(plan.records(), heap),
+        steps_{heap},
+        records_{heap},
         queue_{storage_.data(), storage_.size() * sizeof(chunk), plan.capacity} {
     queue_.initialize();
     set_up(queue_, plan.wrap_after);
@@ -42,7 +45,7 @@ class host_memory {
   }
 
   workplace begin(const phase& next) {
-    steps_ = next.steps;
+    steps_.assign(next.steps.begin(), next.steps.end());
     records_.assign(next.records, {});
     workplace work = workplace_for(*plan_, next);
     work.steps = steps_.data();
@@ -58,10 +61,10 @@ class host_memory {
   };
 
   const scenario* plan_;
-  std::vector<chunk> storage_;
-  std::vector<std::uint32_t> luggage_;
-  std::vector<step> steps_;
-  std::vector<record> records_;
+  std::pmr::vector<chunk> storage_;
+  std::pmr::vector<std::uint32_t> luggage_;
+  std::pmr::vector<step> steps_;
+  std::pmr::vector<record> records_;
   blackboard board_{};
   Ref queue_;
 };

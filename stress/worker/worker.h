@@ -26,6 +26,7 @@ struct workplace {
   std::uint32_t salt;
   bool stamped;
   bool sole_closer;
+  bool checks_size;
 };
 
 /// A user's own queue has only `try_push` and `try_pop`.
@@ -78,7 +79,7 @@ class worker {
         if constexpr (has_all_calls<Ref>) close(next);
       }
     }
-    if (place_.thread() % 8 == 0 && size_of(queue_) > queue_.capacity()) report(flaw::bad_size);
+    if (work_.checks_size && place_.thread() % 8 == 0 && size_of(queue_) > queue_.capacity()) report(flaw::bad_size);
   }
 
  private:
@@ -95,6 +96,9 @@ class worker {
   /// If one call's end stamp is below another's start stamp, this release and acquire order the two. They
   /// could also hide a fence that the queue lacks, which is why some runs go without.
   [[nodiscard]] WARPRING_HOST_DEVICE std::uint32_t stamp_with(cuda::memory_order order) const {
+    if constexpr (requires { place_.mark_call(); }) {
+      if (const auto given = place_.mark_call()) return *given;
+    }
     return work_.stamped ? shared(work_.board->clock).fetch_add(1, order) : 0;
   }
 
@@ -104,6 +108,7 @@ class worker {
 
   /// Records are no part of what is tested, so they bypass the machine. A watchdog may be reading them.
   WARPRING_HOST_DEVICE static void note(std::uint32_t& field, std::uint32_t value) {
+    if constexpr (requires { Place::note(value); }) Place::note(value);
     cuda::atomic_ref<std::uint32_t, cuda::thread_scope_device>{field}.store(value, detail::relaxed);
   }
 

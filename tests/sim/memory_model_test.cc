@@ -75,11 +75,38 @@ TEST_CASE("a plain access needs both a release and an acquire") {
   CHECK(by_flag(release, relaxed) == racy);
 }
 
-TEST_CASE("a scope that is too narrow for the two lanes orders nothing") {
+TEST_CASE("atomic accesses race if a scope is too narrow for the two lanes") {
+  const outcomes always_racy{"data race"};
   CHECK(by_flag<block, block>(release, acquire, 1) == ordered);
-  CHECK(by_flag<block, device>(release, acquire) == racy);
-  CHECK(by_flag<device, block>(release, acquire) == racy);
-  CHECK(by_flag<cuda::thread_scope_thread, device>(release, acquire, 1) == racy);
+  CHECK(by_flag<block, device>(release, acquire) == always_racy);
+  CHECK(by_flag<device, block>(release, acquire) == always_racy);
+  CHECK(by_flag<cuda::thread_scope_thread, device>(release, acquire, 1) == always_racy);
+}
+
+TEST_CASE("an atomic access races with a plain one, unless something orders them") {
+  const auto mix = [](bool plain_writes, cuda::memory_order look) {
+    return explore(2, 1, [=](lane_id lane, scratch& shared) {
+      if (lane == 0) {
+        atomic(shared.data).store(7, relaxed);
+        atomic(shared.x).store(1, release);
+      } else if (atomic(shared.x).load(look) == 1) {
+        if (plain_writes) machine::write(shared.data, 8);
+        shared.result = plain_writes ? atomic(shared.data).load(relaxed) - 1 : machine::read(shared.data);
+      }
+    });
+  };
+  for (const bool plain_writes : {false, true}) {
+    CHECK(mix(plain_writes, acquire) == ordered);
+    CHECK(mix(plain_writes, relaxed) == racy);
+  }
+}
+
+TEST_CASE("a shuffle orders no memory") {
+  CHECK(explore(1, 2, [](lane_id lane, scratch& shared) {
+          if (lane == 0) machine::write(shared.data, 7);
+          machine::shuffle<2, 2>(lane, 0);
+          if (lane == 1) shared.result = machine::read(shared.data);
+        }) == outcomes{"data race"});
 }
 
 TEST_CASE("fences order relaxed accesses, within their scope") {

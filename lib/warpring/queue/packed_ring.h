@@ -206,7 +206,8 @@ class packed_algorithm : packed_state {
 
   /// After a lost race. The pause is only for speed.
   [[nodiscard]] WARPRING_HOST_DEVICE word look_later(u32& losses) const {
-    Machine::stand_back(losses++);
+    Machine::stand_back(losses);
+    losses += tuned<Machine>(1, 0);  // The simulator knows a spin by its coming back to the same state.
     return look();
   }
   [[nodiscard]] WARPRING_HOST_DEVICE slots_type slot_array() const { return {slots_, capacity_}; }

@@ -17,7 +17,8 @@ class backoff : wait_watch<is_checked<Machine>> {
   WARPRING_HOST_DEVICE void pause() {
     this->still_waiting();
     Machine::pause(polls_);
-    if (polls_ != ~0U) ++polls_;
+    // The simulator knows a spin by its coming back to the same state, so there it counts nothing.
+    if (polls_ != tuned<Machine>(~0U, 0)) ++polls_;
   }
 
  private:

@@ -1,0 +1,94 @@
+#include "stress/executors/complete_runs.h"
+
+#include "stress/complete/explorer.h"
+
+namespace warpring::stress {
+namespace {
+
+using complete::timeline;
+
+/// Executions with the same hash have the same history, but for its stamps.
+std::uint64_t hash_of_results(const history& calls, const complete::call_marks& places) {
+  std::uint64_t hash = 0;
+  for (const operation& op : calls.operations) hash = mixed(hash, op.kind, op.result, op.thread, op.value);
+  for (const auto& lane : places) hash = mixed(hash, lane.size());
+  return hash;
+}
+
+class complete_run {
+ public:
+  complete_run(const simulated_variant& variant, small_scenario program, const run_options& options)
+      : variant_{&variant},
+        program_{std::move(program)},
+        deadline_{options.deadline},
+        all_{options.reorders ? complete::reordering::one_read : complete::reordering::none} {}
+
+  trial explore() {
+    while (holds() && all_.advance()) {
+      total_.cut_short = std::chrono::steady_clock::now() >= deadline_;
+      if (total_.cut_short) break;
+    }
+    total_.stamped = true;
+    return std::move(total_);
+  }
+
+ private:
+  trial run(const timeline* order, sim::trace* log = nullptr) {
+    sim::schedule turns = all_.next_schedule(order);
+    turns.tamper = variant_->tamper;
+    turns.log = log;
+    return program_(turns, order != nullptr);
+  }
+
+  /// Judges the current execution: first with its calls unordered, and then in each order that it allows.
+  bool holds() {
+    const trial unordered = run(nullptr);
+    if (all_.was_cut()) return true;
+    ++total_.executions;
+    add_totals(total_, unordered);
+    if (!unordered.failure.empty()) return report(nullptr);
+    if (!all_.is_in_order()) return true;
+
+    const auto [known, is_new] = refuted_.try_emplace(hash_of_results(unordered.calls, all_.call_places()));
+    if (is_new) known->second = least_refuting_orders();
+    const auto allowed = std::ranges::find_if(known->second, [&](const timeline& each) { return all_.allows(each); });
+    return allowed == known->second.end() || report(&*allowed);
+  }
+
+  /// The orders in which the current execution's results would be wrong. One that demands more than another is left
+  /// out, since an execution that allows it allows the other too.
+  std::vector<timeline> least_refuting_orders() {
+    std::vector<timeline> refuting;
+    for (const timeline& order : complete::all_timelines(all_.call_places())) {
+      if (std::ranges::any_of(refuting, [&](const timeline& less) { return order.demands_all_of(less); })) continue;
+      const trial ordered = run(&order);
+      if (!ordered.failure.empty()) refuting.push_back(order);
+      if (ordered.judged.found == finding::inconclusive) total_.judged = ordered.judged;
+    }
+    return refuting;
+  }
+
+  /// Returns false.
+  bool report(const timeline* order) {
+    sim::trace log;
+    add_failure(total_, run(order, &log));
+    total_.trace = "execution " + std::to_string(total_.executions) + ", in one of its interleavings:\n" + log.text();
+    return false;
+  }
+
+  const simulated_variant* variant_;
+  small_scenario program_;
+  std::chrono::steady_clock::time_point deadline_;
+  complete::explorer all_;
+  std::unordered_map<std::uint64_t, std::vector<timeline>> refuted_;
+  trial total_;
+};
+
+}  // namespace
+
+trial run_complete(const simulated_variant& variant, std::uint64_t number, const run_options& options) {
+  const small_scenarios& listed = variant.small.value();
+  return complete_run{variant, listed.get(number % listed.count()), options}.explore();
+}
+
+}  // namespace warpring::stress
