@@ -1,13 +1,13 @@
-// mpsc_ring: many producers and one consumer, which makes no read-modify-write. Blocking.
+// mpsc_ring: many producers and one consumer, which draws no tickets. Blocking.
 //
 // Producers take tickets at the gate (gate.h), and write their slots. The consumer reads a run of slots side by side,
-// and stores the head once. A single producer makes no read-modify-write either.
+// and moves the head once. With a single producer, nobody makes a read-modify-write.
 //
 // Invariant. head <= tail <= claims, and tail - head <= capacity. The queue is the items at head to tail - 1.
 //
 // Linearization. A push takes effect at its ticket, or just before a close that comes between that and its look at
 // `closing`. A pop takes effect when it has read its item, and `empty` where it sees claims = head. `full` counts the
-// claims of pushes in progress, and the items of a pop that has not stored the head.
+// claims of pushes in progress, and the items of a pop that has not moved the head.
 //
 // A push that says `full` has written the claims and then reads the head, and a pop that says `empty` does the reverse.
 // Each fences in between. Otherwise both could read old values, and no one order would explain the two answers.
@@ -81,7 +81,7 @@ class mpsc_algorithm {
         served = group.scan(static_cast<u32>(got)).total;
       }
 
-      if (group.rank() == 0 && served != 0) head().store(first + served, release);  // (2) Pairs with (1).
+      if (group.rank() == 0 && served != 0) move_head(first, served);
       group.sync();
       return {got, got == wanted ? status::ok : known.closed ? status::closed : status::empty};
     });
@@ -90,6 +90,16 @@ class mpsc_algorithm {
   WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const { entrance().wrap_after(pushes, slot_array(), head()); }
 
  private:
+  /// A store would do for the slots. But `latest(head())` may go in before a store, even one that another producer's
+  /// claim has already relied on, and its push would then be told `full` with room to spare.
+  WARPRING_HOST_DEVICE void move_head(u64 first, u32 count) const {
+    if constexpr (Sole) {
+      head().store(first + count, release);  // (2) Pairs with (1).
+    } else {
+      head().fetch_add(count, release);  // (2) Pairs with (1).
+    }
+  }
+
   [[nodiscard]] WARPRING_HOST_DEVICE gate_type entrance() const { return {storage_, capacity_}; }
   [[nodiscard]] WARPRING_HOST_DEVICE auto head() const { return entrance().word(gate_type::words); }
   [[nodiscard]] WARPRING_HOST_DEVICE slots_type slot_array() const { return {storage_ + header_bytes, capacity_}; }
