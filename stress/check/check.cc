@@ -80,7 +80,8 @@ verdict check(const history& calls, std::size_t states) {
   const auto searched = [&](const history& part) { return check_by_search(part, states).found; };
   if (exact.found == finding::violation && narrow(calls, exact, searched))
     exact.reason = "no order of these calls fits";
-  return exact.found == finding::inconclusive ? std::move(found) : std::move(exact);
+  if (exact.found != finding::inconclusive) return exact;
+  return states != 0 ? check_with_witness(calls) : std::move(found);
 }
 
 std::size_t count_pending(const history& calls) {

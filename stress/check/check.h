@@ -23,7 +23,7 @@ struct verdict {
 /// hold.
 verdict check_fast(const history& calls);
 
-/// The same, and then a search, in linear time, for an order that proves a queue's history linearizable.
+/// The same, and then a bounded search for an order that proves a queue's history linearizable.
 verdict check_with_witness(const history& calls);
 
 inline constexpr std::size_t longest_search = 64;
@@ -33,7 +33,7 @@ inline constexpr std::size_t default_search_states = 100'000;
 /// inconclusive past `longest_search` operations or `states` visited states.
 verdict check_by_search(const history& calls, std::size_t states = default_search_states);
 
-/// The fast check. If that leaves the question open, the search for a short history, and a witness for a long one.
+/// The fast check. If that leaves the question open, the search for a short history, and else a witness.
 /// With 0 `states` it seeks neither.
 verdict check(const history& calls, std::size_t states = default_search_states);
 

@@ -28,7 +28,8 @@ class dice {
   }
   std::uint32_t between(std::uint32_t least, std::uint32_t most) { return least + below(most - least + 1); }
   WARPRING_HOST_DEVICE bool one_in(std::uint32_t odds) { return below(odds) == 0; }
-  bool chance(double probability) { return static_cast<double>(next() >> 11) < probability * 0x1p53; }
+  double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
+  bool chance(double probability) { return fraction() < probability; }
 
   template <class T>
   T pick(std::initializer_list<T> choices) {

@@ -6,6 +6,7 @@ host_test(
     srcs = [
         "agreement_test.cc",
         "examples_test.cc",
+        "witness_test.cc",
     ],
     tags = ["one-thread"],
     deps = [

@@ -115,13 +115,15 @@ TEST_CASE("so it does on 40,000 stack histories, and its culprits are a violatio
 }
 
 TEST_CASE("a witness is never found for a violation, and mostly for the rest") {
-  std::size_t proven = 0;
-  for_both_kinds(30'000, {11, true}, [&](const history& calls, finding truth) {
-    if (check_with_witness(calls).found != finding::linearizable) return;
-    if (truth != finding::linearizable) fail_on(calls, "a violation has a witness");
-    ++proven;
-  });
-  CHECK(proven > 24'000);
+  for (const bool full_counts_calls : {false, true}) {
+    std::size_t proven = 0;
+    for_both_kinds(30'000, {11, true, discipline::queue, full_counts_calls}, [&](const history& calls, finding truth) {
+      if (check_with_witness(calls).found != finding::linearizable) return;
+      if (truth != finding::linearizable) fail_on(calls, "a violation has a witness");
+      ++proven;
+    });
+    CHECK(proven > 24'000);
+  }
 }
 
 TEST_CASE("the necessary conditions never contradict the search, and catch most violations") {

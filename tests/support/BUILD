@@ -8,8 +8,14 @@ package(
 
 cc_library(
     name = "histories",
-    srcs = ["histories.cc"],
-    hdrs = ["histories.h"],
+    srcs = [
+        "crowds.cc",
+        "histories.cc",
+    ],
+    hdrs = [
+        "crowds.h",
+        "histories.h",
+    ],
     deps = ["//stress/history"],
 )
 
