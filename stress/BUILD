@@ -1,5 +1,6 @@
 load("//tools:testing.bzl", "gpu_run", "runs")
 load("//tools/support:variants.bzl", "VARIANT_NAMES")
+load(":schedulers.bzl", "TEST_FLAGS")
 
 package(default_visibility = [
     "//docs:__subpackages__",
@@ -41,14 +42,7 @@ INLINED = ["inlined_" + subject for subject in VARIANT_NAMES + [
     "free_list",
 ]]
 
-# The runs of each scheduler in a test. Some subjects say nothing of progress.
-SCHEDULERS = {
-    "exhaustive": 8,
-    "freeze": 64,
-    "pct": 2048,
-    "random": 2048,
-}
-
+# These say nothing of progress.
 NEVER_FROZEN = [
     "warp_counter",
     "bump_pool",
@@ -56,6 +50,17 @@ NEVER_FROZEN = [
     "to_device_channel",
     "until_done",
     "array_calls",
+]
+
+# These have a list of small scenarios, for the complete search.
+SEARCHED = VARIANT_NAMES + [
+    "cycle_ring_plain",
+    "bump_pool",
+    "index_pool",
+    "free_list",
+    "append_buffer",
+    "to_host_channel",
+    "to_device_channel",
 ]
 
 cc_library(
@@ -170,16 +175,52 @@ cc_binary(
         args = [
             "--scheduler=" + scheduler,
             "--variant=" + subject,
-        ] + runs(
-            count,
-            sanitized = 128,
-        ),
+        ] + select({
+            "//tools:sanitized": ["--runs=128"],
+            "//conditions:default": flags,
+        }),
         shard_count = 2,
         tags = ["one-thread"] + (["no-sanitizer"] if scheduler != "random" else []),
     )
     for subject in VARIANT_NAMES + BLOCKS + ["cycle_ring_plain"]
-    for scheduler, count in SCHEDULERS.items()
+    for scheduler, flags in TEST_FLAGS.items()
     if scheduler != "freeze" or subject not in NEVER_FROZEN
+    if scheduler != "complete" or subject in SEARCHED
+]
+
+# The complete search with no bound, which takes hours.
+[
+    sh_test(
+        name = "{}_{}_proof".format(subject, model),
+        timeout = "eternal",
+        srcs = [":sim_only"],
+        args = [
+            "--scheduler=complete",
+            "--variant=" + subject,
+        ] + flags,
+        shard_count = 32,
+        tags = ["manual"],
+    )
+    for subject in SEARCHED
+    for model, flags in [
+        ("ordered", []),
+        (
+            "reordered",
+            ["--reorder"],
+        ),
+    ]
+]
+
+[
+    test_suite(
+        name = model + "_proofs",
+        tags = ["manual"],
+        tests = ["{}_{}_proof".format(subject, model) for subject in SEARCHED],
+    )
+    for model in [
+        "ordered",
+        "reordered",
+    ]
 ]
 
 [

@@ -52,6 +52,7 @@ void declare(CLI::App& app, options& chosen) {
                        return digits ? std::string{} : text + " is not a whole number of up to 19 digits";
                      },
                      ""};
+  const auto positive = whole & CLI::Validator{CLI::PositiveNumber}.description("");
   const auto span = CLI::Validator{
       [](const std::string& text) {
         const double seconds = std::strtod(text.c_str(), nullptr);
@@ -69,13 +70,17 @@ void declare(CLI::App& app, options& chosen) {
   app.add_option("--scheduler", chosen.scheduler, "Only the simulator, with this scheduler")
       ->check(CLI::IsMember({"random", "pct", "exhaustive", "freeze", "complete"}));
   app.add_flag("--reorder", plan.options.reorders, "With --scheduler complete: let one read be overtaken, too");
+  app.add_option("--executions", plan.options.most_executions,
+                 "With --scheduler complete: cut a scenario short after this many")
+      ->check(positive);
+  app.add_flag("!--no-shrink", plan.options.shrinks, "Report a simulated failure at once, with no trace");
   app.add_option("--seed", plan.seed, "What to draw the scenarios from (default: random)")->check(whole);
   auto* seconds = app.add_option_function<double>(
       "--seconds", [&](double value) { plan.duration = std::chrono::duration<double>{value}; },
       "How long to run in all, or to hunt each mutant (default: 30, or to the end if complete)");
   seconds->check(span);
   app.add_option("--runs", plan.runs, "Make this many runs of each variant and executor instead")
-      ->check(whole & CLI::Validator{CLI::PositiveNumber}.description(""))
+      ->check(positive)
       ->excludes(seconds);
   app.add_option("--scenario", plan.scenario, "Repeat the scenario that a failure has named")->check(whole);
   app.add_option_function<double>(
@@ -136,7 +141,9 @@ int run(int argc, char** argv) {
     return app.exit(error) == 0 ? all_held : bad_usage;
   }
   const bool is_complete = chosen.scheduler == "complete";
-  if (chosen.plan.options.reorders && !is_complete) throw std::runtime_error{"--reorder needs --scheduler complete"};
+  for (const std::string flag : {"--reorder", "--executions"}) {
+    if (app.count(flag) != 0 && !is_complete) throw std::runtime_error{flag + " needs --scheduler complete"};
+  }
   chosen.plan.to_the_end = is_complete && app.count("--seconds") == 0;
   const std::vector<subject> picked = matching(chosen);
   if (chosen.list) {

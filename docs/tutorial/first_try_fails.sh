@@ -6,3 +6,5 @@ source tests/support/expect.sh
 expect 1 'violation .*(empty|full|no order)' docs/tutorial/first_try_host --scheduler random --runs 5000
 grep -q '^# queue' "$TEST_UNDECLARED_OUTPUTS_DIR"/first_try-sim-*.history
 grep -q 'show the violation' "$TEST_UNDECLARED_OUTPUTS_DIR"/first_try-sim-*.svg
+
+expect 1 'violation .*(empty|full|no order)' docs/tutorial/first_try_host --scheduler complete

@@ -62,7 +62,9 @@ struct score {
 
   [[nodiscard]] std::string listed_verdict(std::uint64_t all) const {
     const std::string share = runs == all ? "all " : with_commas(runs) + " of ";
-    return (cut_short == 0 ? "complete: " : "held, but cut short: ") + share + with_commas(all) + " scenarios" +
+    const std::string scenarios = share + with_commas(all) + " scenarios";
+    return (cut_short == 0 ? "complete: " + scenarios
+                           : "held: " + scenarios + ", " + with_commas(cut_short) + " cut short") +
            (exact == runs ? "" : ", " + with_commas(runs - exact) + " necessary*");
   }
 };

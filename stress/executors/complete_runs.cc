@@ -20,12 +20,13 @@ class complete_run {
   complete_run(const simulated_variant& variant, small_scenario program, const run_options& options)
       : variant_{&variant},
         program_{std::move(program)},
-        deadline_{options.deadline},
+        options_{options},
         all_{options.reorders ? complete::reordering::one_read : complete::reordering::none} {}
 
   trial explore() {
     while (holds() && all_.advance()) {
-      total_.cut_short = std::chrono::steady_clock::now() >= deadline_;
+      total_.cut_short =
+          total_.executions >= options_.most_executions || std::chrono::steady_clock::now() >= options_.deadline;
       if (total_.cut_short) break;
     }
     total_.stamped = true;
@@ -78,7 +79,7 @@ class complete_run {
 
   const simulated_variant* variant_;
   small_scenario program_;
-  std::chrono::steady_clock::time_point deadline_;
+  run_options options_;
   complete::explorer all_;
   std::unordered_map<std::uint64_t, std::vector<timeline>> refuted_;
   trial total_;

@@ -18,6 +18,9 @@ struct run_options {
   bool shrinks = true;                         ///< A simulated failure is made small, and traced.
   bool reorders = false;                       ///< A complete search also lets one read be overtaken.
 
+  /// A complete search is cut short after so many executions of a scenario.
+  std::uint64_t most_executions = ~std::uint64_t{0};
+
   /// A run of many schedules starts no further one after this.
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
 };

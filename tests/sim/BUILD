@@ -4,11 +4,17 @@ host_test(
     name = "sim_test",
     size = "medium",
     srcs = [
+        "complete_runs_test.cc",
+        "complete_test.cc",
         "explore.h",
         "memory_model_test.cc",
         "runs_test.cc",
         "world_test.cc",
     ],
     tags = ["one-thread"],
-    deps = ["//stress/executors:sim"],
+    deps = [
+        "//stress/campaign",
+        "//stress/complete",
+        "//stress/executors:sim",
+    ],
 )

@@ -14,6 +14,10 @@ expect 0 '^seed 7$' env TEST_RANDOM_SEED=7 "$stress" --runs 1 --executor threads
 expect 0 '^ticket_ring +threads +2 ' env TEST_TOTAL_SHARDS=2 TEST_SHARD_INDEX=1 TEST_SHARD_STATUS_FILE=sharded \
   "$stress" --runs 5 --executor threads
 test -e sharded
+expect 0 'complete: all [0-9]+ scenarios' "$stress" --variant to_host_channel --scheduler complete
+expect 0 'held: 9 of .* cut short' "$stress" --variant cycle_ring --scheduler complete --runs 9 --executions 2 --reorder
+expect 2 'reorder needs --scheduler complete' "$stress" --reorder
+expect 2 'executions needs --scheduler complete' "$stress" --executions 5 --scheduler pct
 expect 2 'no GPU' "$stress" --executor gpu
 expect 2 'nonesuch is not in' "$stress" --variant nonesuch
 expect 2 'not a whole number' "$stress" --seed -1

@@ -1,0 +1,108 @@
+// What the complete search finds in programs that litmus tests cannot spell: groups, races, spins and calls.
+#include <catch2/catch_test_macros.hpp>
+
+#include "stress/complete/explorer.h"
+#include "tests/sim/explore.h"
+
+using namespace warpring;
+using namespace warpring::testing;
+using sim::lane_id;
+using sim::machine;
+
+namespace {
+
+/// As `explore`, but each lane returns a digit of the result.
+template <class Body>
+outcomes explore_all(std::uint32_t blocks, lane_id block_lanes, Body body,
+                     complete::reordering allowed = complete::reordering::none) {
+  outcomes seen;
+  complete::explorer all{allowed};
+  do {
+    scratch shared;
+    std::string digits(std::size_t{blocks} * block_lanes, '-');
+    sim::schedule turns = all.next_schedule();
+    const std::string failure = sim::launch(turns, blocks, block_lanes, [&](lane_id lane) {
+      digits[lane] = static_cast<char>('0' + body(lane, shared));
+      sim::world::current()->note(std::as_bytes(std::span{&digits[lane], 1}));
+    });
+    if (!all.was_cut()) seen.insert(failure.empty() ? digits : failure.substr(0, failure.find(':')));
+  } while (all.advance());
+  return seen;
+}
+
+}  // namespace
+
+TEST_CASE("the complete search gathers a warp's lanes in every way") {
+  const auto company = [](lane_id lane, scratch& /*shared*/) { return machine::converged(0).scan(1U << lane).total; };
+  CHECK(explore_all(1, 3, company) == outcomes{"124", "334", "525", "166", "777"});
+  CHECK(explore_all(2, 1, company) == outcomes{"12"});
+}
+
+TEST_CASE("a group's barrier orders memory in every execution, and its shuffle does not") {
+  const auto passing = [](bool syncs) {
+    return [syncs](lane_id lane, scratch& shared) {
+      const sim::group all{sim::world::current()->block()};
+      if (lane == 0) atomic(shared.x).store(1, relaxed);
+      syncs ? all.sync() : static_cast<void>(machine::shuffle<2, 2>(lane, 0));
+      return atomic(shared.x).load(relaxed);
+    };
+  };
+  CHECK(explore_all(1, 2, passing(true)) == outcomes{"11"});
+  CHECK(explore_all(1, 2, passing(false)) == outcomes{"10", "11"});
+}
+
+TEST_CASE("the complete search finds a race, whether an order or a scope is too weak") {
+  const auto message = [](auto flag_of, cuda::memory_order order) {
+    return [=](lane_id lane, scratch& shared) {
+      if (lane == 0) {
+        machine::write(shared.data, 7);
+        flag_of(shared).store(1, release);
+        return 0;
+      }
+      return flag_of(shared).load(order) == 1 ? machine::read(shared.data) : 0;
+    };
+  };
+  const auto wide = [](scratch& shared) { return atomic(shared.x); };
+  const auto narrow = [](scratch& shared) { return atomic<cuda::thread_scope_block>(shared.x); };
+  CHECK(explore_all(2, 1, message(wide, acquire)) == outcomes{"00", "07"});
+  CHECK(explore_all(2, 1, message(wide, relaxed)) == outcomes{"00", "data race"});
+  CHECK(explore_all(1, 2, message(narrow, acquire)) == outcomes{"00", "07"});
+  CHECK(explore_all(2, 1, message(narrow, acquire)).contains("data race"));
+}
+
+TEST_CASE("a spin is cut if it can end, reported if it cannot, and no search that hits its bound is complete") {
+  const auto waiting = [](int awaited, int change) {
+    return [=](lane_id lane, scratch& shared) {
+      if (lane == 1) return atomic(shared.x).exchange(1, relaxed);
+      while (atomic(shared.x).load(relaxed) != awaited) {
+        if (change != 0) atomic(shared.y).fetch_add(change, relaxed);
+      }
+      return 1;
+    };
+  };
+  CHECK(explore_all(2, 1, waiting(1, 0)) == outcomes{"10"});
+  CHECK(explore_all(2, 1, waiting(2, 0)) == outcomes{"deadlock"});
+  CHECK(explore_all(1, 1, waiting(2, 1)) == outcomes{"not complete"});
+}
+
+TEST_CASE("two lanes' read-modify-writes can cross, unless each second one truly depends on the first") {
+  const auto crossing = [](auto second_operand) {
+    return [=](lane_id lane, scratch& shared) {
+      const int first = atomic(lane == 0 ? shared.x : shared.y).fetch_add(1, relaxed);
+      atomic(lane == 0 ? shared.y : shared.x).fetch_add(second_operand(first), relaxed);
+      return first != 0 ? 1 : 0;
+    };
+  };
+  const auto either_way = [](int first) { return first / 100 + 1; };
+  const auto dependent = [](int first) { return first + 1; };
+  const outcomes in_order{"00", "01", "10"};
+  CHECK(explore_all(2, 1, crossing(either_way)) == in_order);
+  CHECK(explore_all(2, 1, crossing(either_way), complete::reordering::one_read) == outcomes{"00", "01", "10", "11"});
+  CHECK(explore_all(2, 1, crossing(dependent), complete::reordering::one_read) == in_order);
+}
+
+TEST_CASE("calls are put in every order of their starts and ends") {
+  CHECK(complete::all_timelines({{0, 0}, {0, 0}}).size() == 3);
+  CHECK(complete::all_timelines({{0, 0}, {0, 0}, {0, 0}}).size() == 19);  // The interval orders on three points.
+  CHECK(complete::all_timelines({{0, 0}, {0, 0}}).front().precedences == 0);
+}
