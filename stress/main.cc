@@ -112,7 +112,7 @@ std::vector<subject> matching(const options& chosen) {
            differs(chosen.scheduler, each.scheduler);
   });
   // A complete search can take hours, so it runs only by name.
-  if (chosen.scheduler.empty() && !chosen.list)
+  if (chosen.scheduler.empty() && !chosen.list && !chosen.mutants)
     std::erase_if(all, [](const subject& each) { return each.scheduler == "complete"; });
   if (all.empty()) throw std::runtime_error{"nothing in --list matches these flags"};
   return all;

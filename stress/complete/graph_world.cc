@@ -108,6 +108,10 @@ sim::reply graph_world::post_atomic(const sim::access& made) {
 
 sim::reply graph_world::atomic(sim::access made) {
   if (schedule_->tamper) schedule_->tamper(made);
+  return perform(made);
+}
+
+sim::reply graph_world::perform(const sim::access& made) {
   // As libcu++ compiles it: a `seq_cst` access is a `fence.sc`, and then the access.
   if (made.sequential && made.what != verb::fence) {
     post_atomic({.what = verb::fence,
@@ -131,6 +135,19 @@ std::uint32_t graph_world::choose(std::uint32_t options) {
   lanes_[running_].options = options;
   post(request::choice);
   return static_cast<std::uint32_t>(lanes_[running_].got.value);
+}
+
+bool graph_world::has_read_a_release() const {
+  const event_id read{static_cast<std::uint16_t>(running_), lanes_[running_].reads.back().first};
+  bool found = false;
+  model::for_each_observed(graph(), read, [&](event_id write) {
+    const auto releases = [&](const event& each) {
+      return each.releases && (each.is_fence() || each.word == graph()[write].word);
+    };
+    const auto up_to_it = std::span{graph().lanes[write.lane].events}.first(write.place + 1U);
+    found = found || (write.lane != read.lane && std::ranges::any_of(up_to_it, releases));
+  });
+  return found;
 }
 
 void graph_world::give_up() { post(request::void_run); }

@@ -51,6 +51,12 @@ class graph_world : public sim::world {
                    sim::site where) override;
 
  protected:
+  /// As `atomic`, for an access that has been tampered with already.
+  sim::reply perform(const sim::access& made);
+
+  /// Whether the running lane's last read has seen another lane's release.
+  [[nodiscard]] bool has_read_a_release() const;
+
   /// For the running lane. Each answer below `options` gets executions of its own.
   std::uint32_t choose(std::uint32_t options);
 

@@ -8,7 +8,7 @@ namespace {
 std::uint64_t after_seeing(std::uint64_t history, std::uint64_t value) { return stress::mixed(history, value); }
 
 bool may_be_overtaken(const sim::access& made) {
-  return made.what != sim::verb::store && made.what != sim::verb::fence && !made.acquires && !made.acquires_on_failure;
+  return made.what != sim::verb::store && made.what != sim::verb::fence && !made.sequential;
 }
 
 bool may_overtake(const sim::access& later, const sim::access& read) {
@@ -31,6 +31,7 @@ overtaking_world::overtaking_world(sim::schedule& run, const sim::kernel& launch
 }
 
 sim::reply overtaking_world::atomic(sim::access made) {
+  if (schedule_->tamper) schedule_->tamper(made);
   const sim::reply got = reply_to(made);
   record(made, got.value);
   sim::fibers::wipe_unused_stack();
@@ -44,20 +45,22 @@ sim::reply overtaking_world::atomic(sim::access made) {
 }
 
 sim::reply overtaking_world::reply_to(const sim::access& made) {
-  if (lane() != reordered_) return graph_world::atomic(made);
+  if (lane() != reordered_) return perform(made);
   if (!early_.empty()) {
     if (!are_alike(made, early_.front().made)) give_up();
     const sim::reply got = early_.front().got;
     early_.erase(early_.begin());
     return got;
   }
-  if (has_guessed_ || !may_be_overtaken(made) || choose(2) == 0) return graph_world::atomic(made);
+  if (has_guessed_ || !may_be_overtaken(made) || choose(2) == 0) return perform(made);
 
   has_guessed_ = true;
   graph_world::note(std::as_bytes(std::span{&has_guessed_, 1}));
   const std::uint64_t guess = overtake(made);
-  const sim::reply got = graph_world::atomic(made);
-  if (got.value == guess) give_up();  // Then the read might as well have come first.
+  const sim::reply got = perform(made);
+  if (got.value == guess && !got.wrote) give_up();  // Then the read might as well have come first.
+  const bool acquires = sim::is_cas(made.what) && !got.wrote ? made.acquires_on_failure : made.acquires;
+  if (acquires && has_read_a_release()) give_up();
   read_made_ = true;
   return got;
 }
@@ -65,13 +68,13 @@ sim::reply overtaking_world::reply_to(const sim::access& made) {
 /// Makes some of the accesses that would follow `read`, of which the last may write. Returns the guess.
 [[gnu::noinline]] std::uint64_t overtaking_world::overtake(const sim::access& read) {
   const sim::access load{.where = read.where, .address = read.address, .bytes = read.bytes, .scope = read.scope};
-  const std::uint64_t guess = graph_world::atomic(load).value;
+  const std::uint64_t guess = perform(load).value;
   if (schedule_->log != nullptr) schedule_->log->add(lane(), read.where, "guesses that value, and goes on ahead");
   std::uint64_t history = after_seeing(histories_[lane()], guess);
   do {
     const std::optional<sim::access> next = habit_after(history);
     if (next && may_overtake(*next, read) && early_.size() < most_overtakers) {
-      const sim::reply got = graph_world::atomic(*next);
+      const sim::reply got = perform(*next);
       early_.push_back({*next, got});
       history = after_seeing(history, got.value);
       graph_world::note(std::as_bytes(std::span{&history, 1}));  // The lane's state has no other trace of `early_`.
@@ -98,26 +101,10 @@ std::optional<sim::access> overtaking_world::habit_after(std::uint64_t history) 
   return made;
 }
 
-// Nothing overtakes the other kinds of step.
-
-void overtaking_world::note_other_step(std::span<const std::byte> seen) {
-  if (lane() == reordered_ && !early_.empty()) give_up();
-  record(seen);
-  sim::fibers::wipe_unused_stack();
-}
-
-[[gnu::noinline]] void overtaking_world::record(std::span<const std::byte> seen) {
-  histories_[lane()] = stress::mixed_with_bytes(histories_[lane()], seen);
-}
-
+/// Nothing overtakes a look at the clock.
 std::int64_t overtaking_world::now() {
-  note_other_step({});
+  if (lane() == reordered_ && !early_.empty()) give_up();
   return graph_world::now();
-}
-
-void overtaking_world::plain(sim::access made, std::span<const std::byte> value) {
-  note_other_step(made.what == sim::verb::read ? value : value.first(0));
-  graph_world::plain(made, value);
 }
 
 }  // namespace warpring::complete

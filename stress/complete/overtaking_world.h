@@ -1,9 +1,9 @@
-// Load buffering: a launch in which one relaxed read is overtaken by the accesses that follow it in its lane.
+// Load buffering: a launch in which one read is overtaken by the accesses that follow it in its lane.
 //
-// Neither PTX nor C++ keeps relaxed accesses to different words in order. Not even a branch between them does, if the
-// later access would be made either way, since a compiler may see that. So the lane guesses what its read will return,
-// from a load of that word. It makes the accesses that would follow that value, and then the read itself. The execution
-// counts only if the true value leads to those very accesses too. So no value comes out of thin air.
+// Neither PTX nor C++ keeps accesses to different words in order, unless an acquire sees a release. Not even a
+// dependency between them does. So the lane guesses what its read will return, from a load of that word. It makes the
+// accesses that would follow that value, and then the read itself. The execution counts only if the true value leads to
+// those very accesses too. No value comes out of thin air, since the guess is one that the word already had.
 //
 // A lane cannot be run on a guess and taken back. What it would do is looked up in its `habits`, from the executions in
 // program order.
@@ -22,7 +22,7 @@ struct habit {
   std::uintptr_t offset;
 };
 
-/// By a hash of all that a lane has seen. There is none where its next step is no atomic access.
+/// A lane's next atomic access, by a hash of what its earlier ones have returned.
 using habits = std::unordered_map<std::uint64_t, habit>;
 
 class overtaking_world final : public graph_world {
@@ -36,7 +36,6 @@ class overtaking_world final : public graph_world {
 
   std::int64_t now() override;
   sim::reply atomic(sim::access made) override;
-  void plain(sim::access made, std::span<const std::byte> value) override;
 
  private:
   static constexpr std::size_t most_overtakers = 4;
@@ -50,9 +49,7 @@ class overtaking_world final : public graph_world {
   std::uint64_t overtake(const sim::access& read);
   [[nodiscard]] std::optional<sim::access> habit_after(std::uint64_t history) const;
   void record(const sim::access& made, std::uint64_t seen);
-  void record(std::span<const std::byte> seen);
   void remember(const sim::access& made);
-  void note_other_step(std::span<const std::byte> seen);
 
   habits* habits_;
   std::optional<sim::lane_id> reordered_;

@@ -48,25 +48,37 @@ class complete_run {
     ++total_.executions;
     add_totals(total_, unordered);
     if (!unordered.failure.empty()) return report(nullptr);
-    if (!all_.is_in_order()) return true;
 
-    const auto [known, is_new] = refuted_.try_emplace(hash_of_results(unordered.calls, all_.call_places()));
-    if (is_new) known->second = least_refuting_orders();
-    const auto allowed = std::ranges::find_if(known->second, [&](const timeline& each) { return all_.allows(each); });
-    return allowed == known->second.end() || report(&*allowed);
+    const auto [known, is_new] = doubts_.try_emplace(hash_of_results(unordered.calls, all_.call_places()));
+    if (is_new) known->second = judge_each_order();
+    const auto& [refuting, some_order_fits] = known->second;
+    // Loose refusals are no part of one order: each only speaks of what happens before and after its own call.
+    if (!some_order_fits && !unordered.calls.loose_refusals) return report(&refuting.front());
+    if (!all_.is_in_order()) return true;
+    const auto allowed = std::ranges::find_if(refuting, [&](const timeline& each) { return all_.allows(each); });
+    return allowed == refuting.end() || report(&*allowed);
   }
 
-  /// The orders in which the current execution's results would be wrong. One that demands more than another is left
-  /// out, since an execution that allows it allows the other too.
-  std::vector<timeline> least_refuting_orders() {
+  struct doubts {
+    /// The orders in which some results would be wrong. One that demands more than another is left out, since an
+    /// execution that allows it allows the other too.
     std::vector<timeline> refuting;
+
+    /// Where `full` counts calls in progress, this says more than the unordered history, in which all of them are.
+    bool some_order_fits = false;
+  };
+
+  doubts judge_each_order() {
+    doubts found;
     for (const timeline& order : complete::all_timelines(all_.call_places())) {
-      if (std::ranges::any_of(refuting, [&](const timeline& less) { return order.demands_all_of(less); })) continue;
+      if (std::ranges::any_of(found.refuting, [&](const timeline& less) { return order.demands_all_of(less); }))
+        continue;
       const trial ordered = run(&order);
-      if (!ordered.failure.empty()) refuting.push_back(order);
+      if (ordered.failure.empty()) found.some_order_fits = true;
+      if (!ordered.failure.empty()) found.refuting.push_back(order);
       if (ordered.judged.found == finding::inconclusive) total_.judged = ordered.judged;
     }
-    return refuting;
+    return found;
   }
 
   /// Returns false.
@@ -81,7 +93,7 @@ class complete_run {
   small_scenario program_;
   run_options options_;
   complete::explorer all_;
-  std::unordered_map<std::uint64_t, std::vector<timeline>> refuted_;
+  std::unordered_map<std::uint64_t, doubts> doubts_;
   trial total_;
 };
 
@@ -90,6 +102,14 @@ class complete_run {
 trial run_complete(const simulated_variant& variant, std::uint64_t number, const run_options& options) {
   const small_scenarios& listed = variant.small.value();
   return complete_run{variant, listed.get(number % listed.count()), options}.explore();
+}
+
+std::uint64_t find_small_scenario(const simulated_variant& variant, std::string_view summary) {
+  for (std::uint64_t number = 0; number < variant.small.value().count(); ++number) {
+    sim::schedule turns{[](sim::schedule&, const sim::kernel&) { return "not launched"; }};
+    if (variant.small->get(number)(turns, false).summary.starts_with(summary)) return number;
+  }
+  throw std::invalid_argument{variant.name + " has no scenario " + std::string{summary}};
 }
 
 }  // namespace warpring::stress

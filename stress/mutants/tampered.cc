@@ -2,11 +2,13 @@
 #include <warpring/queue/detail/run/board.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <set>
 #include <stdexcept>
 #include <string_view>
 
-#include "stress/executors/sim_runs.h"
+#include "stress/executors/complete_runs.h"
 #include "stress/mutants/mutant.h"
 
 namespace warpring::stress {
@@ -26,20 +28,69 @@ simulated_variant library_variant(const std::string& name) {
   return *found;
 }
 
-subject tampered(std::string name, simulated_variant variant, std::function<void(access&)> change) {
+subject tampered(std::string name, simulated_variant variant, std::function<void(access&)> change,
+                 const std::string& scheduler = "random") {
   variant.name = std::move(name);
   variant.tamper = [change = std::move(change)](access& made) {
     if (in_library(made)) change(made);
   };
-  return sim_subject(variant, "random");
+  return sim_subject(variant, scheduler);
+}
+
+/// Some orders matter only where a read is overtaken, or where calls that nothing orders must fit one timeline. The
+/// sampling schedulers show neither, so a complete search of one small scenario hunts each.
+struct subtle_order {
+  std::string_view function;
+  bool access::* orders;
+  const char* variant;
+  const char* scenario;
+};
+
+constexpr std::array subtle_orders{
+    subtle_order{"::confirm_freed(", &access::releases, "cycle_ring",
+                 "try_push, close | try_pop, try_push; capacity 2, holding 1"},
+    subtle_order{"::leave(", &access::acquires, "cycle_ring",
+                 "try_push, close | try_pop, try_push; capacity 2, holding 1"},
+    subtle_order{"::latest_opposite(", &access::releases, "ticket_ring",
+                 "try_push, try_pop | pop, push; capacity 2, holding 1"},
+    subtle_order{"::draw(", &access::acquires, "ticket_ring", "try_push, try_pop | pop, push; capacity 2, holding 1"},
+    subtle_order{"::try_draw(", &access::acquires, "ticket_ring",
+                 "try_push, try_pop | try_pop, push; capacity 2, holding 1"},
+    subtle_order{"::latest_top(", &access::releases, "linked_queue",
+                 "try_push, try_push | try_pop, try_pop; capacity 2, holding 1"},
+    subtle_order{"::push_chain(", &access::acquires, "packed_ring",
+                 "push_overwrite, try_peek | try_pop, try_push; capacity 1, holding 1, 12-byte"},
+};
+
+subject weakened(const std::string& name, const simulated_variant& variant, const access& original,
+                 bool access::* orders) {
+  const auto weaken = [line = sim::to_string(original.where), orders](access& made) {
+    if (!(made.*orders) || sim::to_string(made.where) != line) return;
+    made.*orders = false;
+    made.sequential = false;
+    made.acquires_on_failure = made.acquires_on_failure && made.acquires;
+  };
+  const auto* const subtle = std::ranges::find_if(subtle_orders, [&](const subtle_order& each) {
+    return each.orders == orders &&
+           std::string_view{original.where.function_name()}.find(each.function) != std::string_view::npos;
+  });
+  if (subtle == subtle_orders.end()) return tampered(name, variant, weaken);
+
+  const simulated_variant shows_it = library_variant(subtle->variant);
+  subject searched = tampered(name, shows_it, weaken, "complete");
+  searched.run = [=, search = searched.run](std::uint64_t /*number*/, run_options options) {
+    options.reorders = true;
+    return search(find_small_scenario(shows_it, subtle->scenario), options);
+  };
+  return searched;
 }
 
 /// The source lines at which a variant acquires, or releases, as some hundreds of runs find them.
-std::set<std::string> lines_that(bool access::* orders, const simulated_variant& variant) {
+std::map<std::string, access> lines_that(bool access::* orders, const simulated_variant& variant) {
   constexpr std::uint64_t runs = 400;
-  std::set<std::string> lines;
+  std::map<std::string, access> lines;
   const subject spy = tampered("", variant, [&](const access& made) {
-    if (made.*orders) lines.insert(sim::to_string(made.where));
+    if (made.*orders) lines.emplace(sim::to_string(made.where), made);
   });
   for (std::uint64_t number = 0; number < runs; ++number) spy.run(number, {.shrinks = false});
   return lines;
@@ -56,14 +107,8 @@ void weaken_each(std::vector<subject>& all) {
        {std::pair{"no_acquire@", &access::acquires}, std::pair{"no_release@", &access::releases}}) {
     std::set<std::string> done;
     for (const simulated_variant& variant : variants) {
-      for (const std::string& line : lines_that(orders, variant)) {
-        if (!done.insert(line).second) continue;
-        all.push_back(tampered(kind + line, variant, [line, orders](access& made) {
-          if (!(made.*orders) || sim::to_string(made.where) != line) return;
-          made.*orders = false;
-          made.sequential = false;
-          made.acquires_on_failure = made.acquires_on_failure && made.acquires;
-        }));
+      for (const auto& [line, made] : lines_that(orders, variant)) {
+        if (done.insert(line).second) all.push_back(weakened(kind + line, variant, made, orders));
       }
     }
   }

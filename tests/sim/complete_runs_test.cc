@@ -1,4 +1,6 @@
 // Complete searches of the library's own queues.
+#include "stress/executors/complete_runs.h"
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <warpring/queue/mpsc_ring.h>
@@ -18,12 +20,8 @@ simulated_variant many_producers() {
   return simulate<mpsc_ring_ref<item<4>, cuda::thread_scope_device, sim::machine>>("mpsc_ring");
 }
 
-trial search(const simulated_variant& variant, const std::string& summary, const run_options& options = {}) {
-  const subject who = sim_subject(variant, "complete");
-  std::uint64_t number = 0;
-  while (number < who.scenarios() && !who.run(number, {.most_executions = 1}).summary.starts_with(summary)) ++number;
-  REQUIRE(number < who.scenarios());
-  return who.run(number, options);
+trial search(const simulated_variant& variant, std::string_view summary) {
+  return run_complete(variant, find_small_scenario(variant, summary), {});
 }
 
 }  // namespace

@@ -4,6 +4,9 @@
 // chain with one CAS on `top`, which is where its calls take effect. That CAS bounds the pool to a few million
 // groups a second; index_pool has no such limit.
 //
+// Order. Every call releases and acquires, even one that gets nothing. Two queues say `full` when their list is empty.
+// Without this, that answer and a later one from the queue's own words might fit no one order of the calls.
+//
 // ABA. A popper reads top = A and A's link B, and stalls. Others pop A and B, and push A back. Top is A again,
 // but B is in use. The tag has moved on, so the popper's CAS fails. It would take exactly a multiple of 2^32
 // changes during one stall to fool it.
@@ -66,20 +69,26 @@ class index_stack {
 
   [[nodiscard]] WARPRING_HOST_DEVICE chain pop_chain(u32 wanted) const {
     for (;;) {
-      tagged seen = top().load(acquire);  // (1) Pairs with (2): the links, and what was done to the objects.
+      tagged seen = latest_top();
       chain popped{static_cast<u32>(seen.index()) ^ Taken, 0};
       u32 rest = popped.first;
       for (; popped.length < wanted && rest != end_; ++popped.length) rest = below(rest);
-      // Where the CAS changes nothing, it proves that an empty list was not a stale one.
-      if (top().compare_exchange(seen, popped.length == 0 ? seen : seen.successor(rest ^ Taken), relaxed))
-        return popped;
+      if (popped.length == 0 || top().compare_exchange(seen, seen.successor(rest ^ Taken), relaxed)) return popped;
     }
+  }
+
+  /// By a fetch-add of zero, so that an empty list is never a stale one. It acquires the links, and what was done to
+  /// the objects.
+  [[nodiscard]] WARPRING_HOST_DEVICE tagged latest_top() const {
+    const auto bits = atomic_at<Machine, Scope>(*reinterpret_cast<u64*>(storage_));
+    return tagged::from_bits(bits.fetch_add(0, acq_rel));  // (1) Pairs with (1) of the others, and with (2).
   }
 
   WARPRING_HOST_DEVICE void push_chain(u32 first, u32 last) const {
     for (tagged seen = top().load(relaxed);;) {
       set_below(last, static_cast<u32>(seen.index()) ^ Taken);
-      if (top().compare_exchange(seen, seen.successor(first ^ Taken), release)) return;  // (2) Pairs with (1).
+      const tagged next = seen.successor(first ^ Taken);
+      if (top().compare_exchange(seen, next, acq_rel)) return;  // (2) Pairs with (1).
     }
   }
 

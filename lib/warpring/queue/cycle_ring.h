@@ -12,8 +12,8 @@
 // only if its claim leaves that within the capacity. So `full` counts calls in progress, and with none in progress the
 // queue holds exactly `capacity` items.
 //
-// Linearization. A push, a pop and `empty` take effect in the ring. `full` reads `claimed` and then `freed`, each by a
-// read-modify-write, and takes effect at the first. `close` seals the ring and then `freed`, and takes effect at the
+// Linearization. A push, a pop and `empty` take effect in the ring. `full` reads `claimed` and then the latest
+// `freed`, and takes effect at the first read. `close` seals the ring and then `freed`, and takes effect at the
 // second. Whoever meets either seal finishes the close before saying `closed`, so nobody waits for a closer.
 //
 // For `group`, `wanted`, `ballot`, `latest` and the like, see the notation in core/group.h.
@@ -105,16 +105,16 @@ class cycle_algorithm {
     // that has room looking full. A push with a cached value skips this, but its refusal empties the cache.
     if (cached == hints_type::nothing) {
       const u64 known_claimed = latest(claimed());
-      known_freed = latest_after(known_claimed, freed());
+      known_freed = freed().load(relaxed);
+      if (room(known_claimed, known_freed) < asked) known_freed = confirm_freed();
       if (is_sealed(known_freed)) return {0, true};
       asked = clamp_to(room(known_claimed, known_freed), asked);
       if (asked == 0) return {0, false};
     }
 
-    // Claim. `freed` only grows, so an old value is enough to admit a push, but only the latest can refuse one. The
-    // branch on `before` makes hardware read `freed` after `claimed`.
+    // Claim. `freed` only grows, so an old value is enough to admit a push, but only the latest can refuse one.
     const u64 before = claimed().fetch_add(asked, relaxed);
-    if (room(before, known_freed) < asked || hint().is_time_to_refresh(before, asked)) known_freed = latest(freed());
+    if (room(before, known_freed) < asked || hint().is_time_to_refresh(before, asked)) known_freed = confirm_freed();
     const u32 places = is_sealed(known_freed) ? 0 : clamp_to(room(before, known_freed), asked);
 
     // Take back what did not fit.
@@ -132,12 +132,10 @@ class cycle_algorithm {
     return static_cast<i64>(freed + capacity_ - claimed);
   }
 
-  /// The latest value of `word`. It adds a zero that is not known to be one until the `earlier` count has come, so
-  /// hardware makes the two accesses in that order. For the same reason, every change of a count has its result used,
-  /// if only by a hint: `hints::off` is for the simulator, which keeps the order by itself.
-  template <class Atomic>
-  [[nodiscard]] WARPRING_HOST_DEVICE static u64 latest_after(u64 earlier, Atomic word) {
-    return word.fetch_add(earlier / seal_bit, relaxed);
+  /// The latest `freed`, for a push that has read `claimed`. Were the two reads free to change places, or a pop's free
+  /// and its thread's next claim, one place could be counted twice: as not yet freed, and as claimed again.
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 confirm_freed() const {
+    return freed().fetch_add(0, release);  // (3) Pairs with (4).
   }
 
   // The way out.
@@ -146,7 +144,7 @@ class cycle_algorithm {
   template <class Group>
   WARPRING_HOST_DEVICE void leave(const Group& group, u32 places, status refusal) const {
     if (group.rank() == 0 && places != 0) {
-      if (is_sealed(freed().fetch_add(places, relaxed))) hint().forget();
+      if (is_sealed(freed().fetch_add(places, acquire))) hint().forget();  // (4) Pairs with (3).
     }
     if (group.rank() == 0 && refusal == status::closed) finish_close();
     group.sync();

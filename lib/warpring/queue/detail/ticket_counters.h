@@ -10,8 +10,8 @@
 //
 // Reading them. Both only grow, so a load is a sound lower bound however stale it is. That is enough to admit a call.
 // To refuse one takes an upper bound on the opposite counter, and only a read-modify-write is sure to see the latest
-// value. Each such write depends on the loads before it, so relaxed order is enough, and the counters act as if updated
-// in one sequence.
+// value. It releases, and every draw acquires. So if it misses a draw, the loads before it miss all that follows that
+// draw. With relaxed order, a thread's pop could be missed and its next push counted, and the ring would look full.
 //
 // Closing. The first closer seals the tail, at T, then the head, at H, which is the instant at which
 // the queue closes. The pushes that have taken effect by then are those below
@@ -85,13 +85,14 @@ class ticket_counters {
   /// Draws `count` tickets, and returns the first.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE ticket draw(Side side, u32 count) const {
-    return ticket{counter(side).fetch_add(ticket::numbered(count).word, relaxed)};
+    return ticket{counter(side).fetch_add(ticket::numbered(count).word, acquire)};  // (4) Pairs with (3).
   }
 
   /// A CAS draws the `count` tickets from `next` on, or sets `next` to the counter's value.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE bool try_draw(Side side, ticket& next, u32 count) const {
-    return counter(side).compare_exchange_weak(next.word, (next + count).word, relaxed);
+    return counter(side).compare_exchange_weak(next.word, (next + count).word, acquire,
+                                               relaxed);  // (5) Pairs with (3).
   }
 
   /// The side's first ticket that is not yet good, in an open ring whose other counter is `opposite`.
@@ -125,8 +126,6 @@ class ticket_counters {
   /// that is in progress.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE outlook confirm_for_all(Side side, ticket next) const {
-    // The loads come first even where a refusal is likely. A read-modify-write that did not depend on `next` could
-    // overtake its load, and an old head beside a newer tail looks full.
     const ticket opposite = peek(typename Side::opposite{});
     return compare(side, next, refuses(side, next, opposite) ? latest_opposite(side) : opposite);
   }
@@ -204,7 +203,7 @@ class ticket_counters {
 
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE ticket latest_opposite(Side /*side*/) const {
-    return ticket{latest(counter(typename Side::opposite{}))};
+    return ticket{counter(typename Side::opposite{}).fetch_add(0, release)};  // (3) Pairs with (4) and (5).
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE auto cut_word() const { return word(cut_index); }
