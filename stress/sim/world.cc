@@ -25,8 +25,9 @@ std::string launch(schedule& run, std::uint32_t blocks, lane_id block_lanes, con
   return failure;
 }
 
-reply perform(const access& made) {
-  if (launching != nullptr) return launching->atomic(made);
+reply perform(const access& made) { return launching != nullptr ? launching->atomic(made) : perform_at_once(made); }
+
+reply perform_at_once(const access& made) {
   if (made.what == verb::fence) return {};
   const std::uint64_t old = in_memory(made);
   if (made.what == verb::load || (is_cas(made.what) && !matches(made, old))) return {.value = old};

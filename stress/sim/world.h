@@ -57,6 +57,9 @@ std::string launch(schedule& run, std::uint32_t blocks, lane_id block_lanes, con
 /// An atomic access by the running lane. Outside a launch it acts at once, so that a queue can be set up.
 reply perform(const access& made);
 
+/// On the real memory, with no model.
+reply perform_at_once(const access& made);
+
 class world {
  public:
   /// The one that exists, or null outside a launch.

@@ -1,0 +1,19 @@
+load("//tools:testing.bzl", "host_test")
+
+host_test(
+    name = "interleavings_test",
+    srcs = [
+        "cycle_ring_test.cc",
+        "groups_test.cc",
+        "mpsc_ring_test.cc",
+        "scq_slots_test.cc",
+        "stage.h",
+        "ticket_ring_test.cc",
+    ],
+    tags = ["one-thread"],
+    deps = [
+        "//:warpring",
+        "//stress/complete",
+        "//stress/sim",
+    ],
+)

@@ -1,0 +1,72 @@
+// Steps that matter only to a group's call, under every schedule with a few preemptions.
+#include <catch2/catch_test_macros.hpp>
+#include <warpring/queue/linked_queue.h>
+#include <warpring/queue/work_queue.h>
+
+#include "stress/sim/machine.h"
+
+using namespace warpring;
+
+namespace {
+
+constexpr auto device = cuda::thread_scope_device;
+
+sim::group whole_block() { return sim::group{sim::world::current()->block()}; }
+
+template <class Algorithm>
+struct with_memory {
+  explicit with_memory(std::uint32_t capacity)
+      : bytes{Algorithm::storage_bytes(capacity)}, queue{bytes.data(), capacity} {}
+
+  std::vector<std::byte> bytes;
+  Algorithm queue;
+};
+
+template <class Side, class Algorithm, class Group>
+status move_one(const Algorithm& queue, const Group& group) {
+  int item = 0;
+  return detail::transfer(queue, Side{}, group, &item, true).status;
+}
+
+}  // namespace
+
+TEST_CASE("a member of a group that is told closed finds every shard of a work_queue closed") {
+  const auto test = [](auto side) {
+    sim::exhaustive_scheduler decides{1};
+    do {
+      const with_memory<detail::sharded_algorithm<int, device, sim::machine>> two_shards{2};
+      two_shards.queue.shard(0).close();  // The closer has got no further.
+      std::array<status, 4> told{};
+      sim::schedule turns{decides};
+      REQUIRE(sim::launch(turns, 1, 2, [&](sim::lane_id lane) {
+                told.at(lane) = move_one<decltype(side)>(two_shards.queue, whole_block());
+                told.at(lane + 2) = move_one<detail::pushing>(two_shards.queue.shard(1), solo_group{});
+              }).empty());
+      REQUIRE(std::ranges::count(told, status::closed) == 4);
+    } while (decides.advance());
+  };
+  test(detail::pushing{});
+  test(detail::popping{});
+}
+
+TEST_CASE("each change of a link in a linked_queue moves that link's own tag on") {
+  using tagged = tagged_index<std::uint64_t, 31, 1>;
+  const with_memory<detail::linked_algorithm<int, device, sim::machine>> list{3};
+  sim::random_scheduler decides{1};
+  sim::schedule turns{decides};
+  int stores = 0;
+  int advances = 0;
+  turns.tamper = [&](const sim::access& made) {
+    if (made.what != sim::verb::store || made.bytes != sizeof(tagged)) return;
+    ++stores;
+    if (tagged::from_bits(made.operand).tag() == tagged::from_bits(sim::in_memory(made)).tag() + 1) ++advances;
+  };
+  REQUIRE(sim::launch(turns, 1, 3, [&](sim::lane_id /*lane*/) {
+            for (int round = 0; round < 8; ++round) {
+              move_one<detail::pushing>(list.queue, whole_block());
+              move_one<detail::popping>(list.queue, whole_block());
+            }
+          }).empty());
+  CHECK(stores == 24);
+  CHECK(advances == stores);
+}
