@@ -1,0 +1,88 @@
+"""Builds the simulator's tests with the mutants in it, and runs them on one mutant."""
+
+import runpy
+import shutil
+import subprocess
+from pathlib import Path
+
+from mutation.mutants import Mutant, planted
+
+ROOT = Path(__file__).parents[2]
+LIBRARY = ROOT / "lib/warpring"
+
+# The headers that are mutated, and the subjects whose tests must notice.
+SUBJECTS = {
+    LIBRARY / "queue/cycle_ring.h": ["cycle_ring", "cycle_ring_plain"],
+    LIBRARY / "detail/scq/scq_ring.h": ["cycle_ring", "cycle_ring_plain"],
+    LIBRARY / "detail/scq/scq_slots.h": ["cycle_ring", "cycle_ring_plain"],
+    LIBRARY / "queue/ticket_ring.h": ["ticket_ring"],
+    LIBRARY / "queue/detail/request_combiner.h": ["ticket_ring"],
+    LIBRARY / "queue/counted_ring.h": ["counted_ring"],
+    LIBRARY / "queue/detail/ticket_counters.h": ["ticket_ring", "counted_ring"],
+    LIBRARY / "queue/detail/turn_slots.h": ["ticket_ring", "counted_ring"],
+    LIBRARY / "queue/mpsc_ring.h": ["mpsc_ring", "spsc_ring"],
+    LIBRARY / "queue/detail/gate.h": ["mpsc_ring", "spsc_ring", "to_host_channel"],
+    LIBRARY / "queue/detail/stamped_slots.h": ["mpsc_ring", "to_device_channel", "to_host_channel"],
+    LIBRARY / "queue/packed_ring.h": ["packed_ring"],
+    LIBRARY / "queue/detail/packed_slots.h": ["packed_ring"],
+    LIBRARY / "queue/linked_queue.h": ["linked_queue"],
+    LIBRARY / "queue/work_queue.h": ["work_queue"],
+    LIBRARY / "pool/free_list.h": ["free_list", "linked_queue"],
+}
+
+TEST_FLAGS: dict[str, list[str]] = runpy.run_path(str(ROOT / "stress/schedulers.bzl"))["TEST_FLAGS"]
+
+NO_MUTANT = -1
+
+# A loop with no access in it is no livelock to the simulator. No test needs a quarter of this.
+TIMEOUT_SECONDS = 120
+
+
+def build(numbered: dict[int, Mutant], copy: Path) -> Path:
+    """Makes `copy` a copy of the working tree with the mutants planted. Returns its folder of programs."""
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
+        if (ROOT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, copy / name)
+    for header in SUBJECTS:
+        (copy / header.relative_to(ROOT)).write_text(planted(header, numbered))
+    with (copy / "lib/warpring/core/machine.h").open("a") as included_by_all:
+        included_by_all.write(Path(__file__).with_name("switch.h").read_text())
+
+    bazel = [copy / "tools/bazel", "--batch", "build", "--copt=-w", "--copt=-Wno-narrowing"]
+    subprocess.run([*bazel, "//stress:sim_only", "//tests/interleavings:interleavings_test"], cwd=copy, check=True)
+    return copy / "bazel-bin"
+
+
+def tests_of(programs: Path, subjects: list[str]) -> dict[str, list[str]]:
+    """Their commands by their names, the cheapest first."""
+    stress = str(programs / "stress/sim_only")
+    listing = subprocess.check_output([stress, "--list"], text=True, env={"WARPRING_MUTANT": str(NO_MUTANT)})
+    listed = [row.split()[:2] for row in listing.splitlines()]
+    return {"interleavings_test": [str(programs / "tests/interleavings/interleavings_test")]} | {
+        f"{subject}_{scheduler}_test": [
+            stress,
+            "--seed=0",
+            "--no-shrink",
+            f"--variant={subject}",
+            f"--scheduler={scheduler}",
+            *flags,
+        ]
+        for scheduler, flags in TEST_FLAGS.items()
+        for subject in subjects
+        if [subject, f"sim/{scheduler}"] in listed
+    }
+
+
+def failing_test(programs: Path, number: int, subjects: list[str], outputs: Path) -> str | None:
+    """The first that fails with this mutant live."""
+    environment = {"WARPRING_MUTANT": str(number), "TEST_UNDECLARED_OUTPUTS_DIR": str(outputs)}
+    for name, command in tests_of(programs, subjects).items():
+        try:
+            subprocess.run(command, env=environment, capture_output=True, timeout=TIMEOUT_SECONDS, check=True)
+        except subprocess.CalledProcessError:
+            return name
+        except subprocess.TimeoutExpired:
+            return f"{name}, which hangs"
+    return None
