@@ -3,7 +3,7 @@
 set -euo pipefail
 
 # The lines that pass one of these orders to a call, as FILE:LINE:TEXT.
-lines_with() { grep -RnE "^[^/]*[(, ]($1|acq_rel|seq_cst)[,)]" lib/warpring | sed -E 's|^[^:]*/||'; }
+lines_with() { grep -RnE "^([^/]|/[^/])*[(, ]($1|acq_rel|seq_cst)[,)]" lib/warpring | sed -E 's|^[^:]*/||'; }
 
 in_source=$({
   lines_with acquire | cut -d: -f1,2 | sed 's/^/no_acquire@/'

@@ -91,8 +91,8 @@ class ticket_counters {
   /// A CAS draws the `count` tickets from `next` on, or sets `next` to the counter's value.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE bool try_draw(Side side, ticket& next, u32 count) const {
-    return counter(side).compare_exchange_weak(next.word, (next + count).word, acquire,
-                                               relaxed);  // (5) Pairs with (3).
+    const ticket after = next + count;
+    return counter(side).compare_exchange_weak(next.word, after.word, acquire, relaxed);  // (5) Pairs with (3).
   }
 
   /// The side's first ticket that is not yet good, in an open ring whose other counter is `opposite`.
