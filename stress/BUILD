@@ -52,8 +52,16 @@ NEVER_FROZEN = [
     "array_calls",
 ]
 
+# These declare a bound on the steps of a call. The second has no patience, so that every call takes the slow path.
+WAIT_FREE = [
+    "wait_free_ring",
+    "wait_free_ring_slow",
+]
+
+QUEUES = VARIANT_NAMES + ["wait_free_ring_slow"]
+
 # These have a list of small scenarios, for the complete search.
-SEARCHED = VARIANT_NAMES + [
+SEARCHED = QUEUES + [
     "cycle_ring_plain",
     "bump_pool",
     "index_pool",
@@ -164,7 +172,7 @@ cc_binary(
         ),
         shard_count = 2,
     )
-    for subject in VARIANT_NAMES + BLOCKS
+    for subject in QUEUES + BLOCKS
 ]
 
 [
@@ -182,9 +190,10 @@ cc_binary(
         shard_count = 2,
         tags = ["one-thread"] + (["no-sanitizer"] if scheduler != "random" else []),
     )
-    for subject in VARIANT_NAMES + BLOCKS + ["cycle_ring_plain"]
+    for subject in QUEUES + BLOCKS + ["cycle_ring_plain"]
     for scheduler, flags in TEST_FLAGS.items()
     if scheduler != "freeze" or subject not in NEVER_FROZEN
+    if scheduler != "starve" or subject in WAIT_FREE
     if scheduler != "complete" or subject in SEARCHED
 ]
 
@@ -234,7 +243,7 @@ cc_binary(
         binary = ":stress",
         shard_count = 2,
     )
-    for subject in VARIANT_NAMES + BLOCKS + INLINED
+    for subject in QUEUES + BLOCKS + INLINED
 ]
 
 sh_test(

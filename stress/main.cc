@@ -68,7 +68,7 @@ void declare(CLI::App& app, options& chosen) {
   app.add_option("--executor", chosen.executor, "Only this executor (default: gpu if there is one, else the others)")
       ->check(CLI::IsMember({"gpu", "threads", "sim"}));
   app.add_option("--scheduler", chosen.scheduler, "Only the simulator, with this scheduler")
-      ->check(CLI::IsMember({"random", "pct", "exhaustive", "freeze", "complete"}));
+      ->check(CLI::IsMember({"random", "pct", "exhaustive", "freeze", "starve", "complete"}));
   app.add_flag("--reorder", plan.options.reorders, "With --scheduler complete: let one read be overtaken, too");
   app.add_option("--executions", plan.options.most_executions,
                  "With --scheduler complete: cut a scenario short after this many")

@@ -5,6 +5,7 @@ TEST_FLAGS = {
     "random": ["--runs=8192"],
     "pct": ["--runs=8192"],
     "freeze": ["--runs=64"],
+    "starve": ["--runs=1024"],
     "exhaustive": ["--runs=8"],
     "complete": ["--executions=50"],
 }

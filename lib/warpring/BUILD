@@ -3,6 +3,7 @@ LAYERS = [
     "atomic",
     "detail/scq",
     "pool",
+    "detail/helping",
     "queue",
     "bank",
 ]

@@ -20,6 +20,7 @@
 #include <warpring/queue/mpsc_ring.h>
 #include <warpring/queue/packed_ring.h>
 #include <warpring/queue/ticket_ring.h>
+#include <warpring/queue/wait_free_ring.h>
 #include <warpring/queue/work_queue.h>
 
 #ifdef __CUDACC__

@@ -27,6 +27,7 @@ struct score {
   std::uint64_t successful_stamped = 0;
   std::uint64_t refused = 0;
   std::uint64_t executions = 0;
+  std::uint64_t longest_call = 0;
   std::optional<std::uint64_t> listed;  ///< How many scenarios there are, if they are explored completely.
   unsigned reached = 0;
   bool failed = false;
@@ -41,6 +42,7 @@ struct score {
     if (run.stamped) successful_stamped += run.successful;
     refused += run.refused;
     executions += run.executions;
+    longest_call = std::max(longest_call, run.longest_call);
     reached |= run.reached;
     failed = !run.failure.empty();
     if (schedules.size() < most_counted) schedules.insert(run.schedules.begin(), run.schedules.end());
@@ -55,6 +57,7 @@ struct score {
     if (failed) return "FAILED";
     if (runs == 0) return "not run";
     if (listed) return listed_verdict(*listed);
+    if (longest_call != 0) return "held: the victim's longest call took " + with_commas(longest_call) + " steps";
     return "held: " + with_commas(exact) + " exact, " + with_commas(runs - exact - unstamped) + " necessary*, " +
            with_commas(unstamped) + " unstamped**" +
            (cut_short == 0 ? "" : "; " + with_commas(cut_short) + " cut short");

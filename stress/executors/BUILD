@@ -33,12 +33,14 @@ batched_library(
         "complete_runs.cc",
         "shrink.cc",
         "sim_runs.cc",
+        "starve_runs.cc",
     ],
     hdrs = [
         "complete_runs.h",
         "shrink.h",
         "sim_executor.h",
         "sim_runs.h",
+        "starve_runs.h",
     ],
     deps = [
         "//stress/complete",

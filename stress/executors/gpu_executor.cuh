@@ -66,6 +66,11 @@ __global__ void size_kernel(Ref queue, std::size_t* size) {
 }
 
 template <class Ref>
+__global__ void boundaries_kernel(Ref queue, unsigned* reached) {
+  *reached = boundaries_known_to(queue);
+}
+
+template <class Ref>
 class gpu_arena final : public arena {
  public:
   gpu_arena(const scenario& plan, std::chrono::milliseconds patience)
@@ -102,10 +107,22 @@ class gpu_arena final : public arena {
     return size.read().front();
   }
 
+  unsigned reached() override {
+    if constexpr (!counts_help<Ref>) {
+      return 0;
+    } else {
+      const support::device_array<unsigned> reached{stream_, 1};
+      support::launch(stream_, {1, 1}, boundaries_kernel<Ref>, queue(), reached.data());
+      return reached.read().front();
+    }
+  }
+
  private:
   void launch(const phase& next, const workplace& work) const {
     const std::size_t shared_bytes = Ref::scope == cuda::thread_scope_block ? storage_.size() * sizeof(uint4) : 0;
     const support::launch_shape shape{next.blocks, next.block_threads, shared_bytes};
+    WARPRING_CUDA(cudaFuncSetAttribute(phase_kernel<Ref>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                       static_cast<int>(shared_bytes)));
     const auto chunks = static_cast<std::uint32_t>(storage_.size());
     if (next.must_run_at_once()) {
       launch_co_resident(stream_, shape, phase_kernel<Ref>, storage_.data(), chunks, plan_->capacity, work);

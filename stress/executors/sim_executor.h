@@ -1,6 +1,8 @@
 // The `sim` executor: every thread is a lane of the simulator.
 #pragma once
 
+#include <memory>
+
 #include "stress/executors/sim_runs.h"
 #include "stress/scenario/complete_scenarios.h"
 #include "stress/scenario/sim_scenarios.h"
@@ -40,12 +42,44 @@ class sim_arena final : public arena {
   }
 
   std::size_t size() override { return size_of(memory_.queue()); }
+  unsigned reached() override { return boundaries_known_to(memory_.queue()); }
 
  private:
   sim::steady_heap heap_;
   host_memory<Ref> memory_;
   sim::schedule* turns_;
 };
+
+template <class Ref>
+bare_queue make_bare_queue(std::uint32_t wanted) {
+  struct home {
+    explicit home(std::uint32_t capacity) : plan{with_capacity(capacity)} {}
+    static scenario with_capacity(std::uint32_t capacity) {
+      scenario made;
+      made.capacity = capacity;
+      return made;
+    }
+    scenario plan;
+    host_memory<Ref> memory{plan};
+  };
+  constexpr flavour type = flavour_of<Ref>();
+  std::uint32_t capacity = wanted;
+  if constexpr (!has_all_calls<Ref>) capacity = Ref::usable_capacity(wanted);
+  const auto kept = std::make_shared<home>(capacity);
+  const auto call = [kept](bool pushes) {
+    typename Ref::value_type any{};
+    return (pushes ? kept->memory.queue().try_push(any) : kept->memory.queue().try_pop(any)) == status::ok;
+  };
+  return {"capacity " + std::to_string(capacity) + ", " + std::to_string(type.item_bytes) + "-byte items", capacity,
+          type.traits, call, [kept] { return boundaries_known_to(kept->memory.queue()); }};
+}
+
+/// The starvation test's lanes are blocks of their own.
+template <class Ref>
+void add_if_starvable(simulated_variant& variant) {
+  if constexpr (Ref::traits.wait_free && Ref::scope != cuda::thread_scope_block)
+    variant.bare_queues.push_back(make_bare_queue<Ref>);
+}
 
 /// `Refs` are one variant on `sim::machine`, with different payloads and scopes.
 template <class First, class... Others>
@@ -63,7 +97,9 @@ simulated_variant simulate(std::string variant) {
                                   return all::run(plan, turns);
                                 };
                               }};
-  return {std::move(variant), First::traits, draw, &all::template run<sim::schedule>, {}, true, small};
+  simulated_variant made{std::move(variant), First::traits, draw, &all::template run<sim::schedule>, {}, true, small};
+  (add_if_starvable<First>(made), ..., add_if_starvable<Others>(made));
+  return made;
 }
 
 }  // namespace warpring::stress

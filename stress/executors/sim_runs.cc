@@ -4,6 +4,7 @@
 
 #include "stress/executors/complete_runs.h"
 #include "stress/executors/shrink.h"
+#include "stress/executors/starve_runs.h"
 
 namespace warpring::stress {
 namespace {
@@ -119,9 +120,15 @@ struct run_kind {
   trial (*run)(const simulated_variant&, std::uint64_t, const run_options&);
 };
 
-constexpr std::array run_kinds{run_kind{"random", run_random}, run_kind{"pct", run_pct},
+constexpr std::array run_kinds{run_kind{"random", run_random},         run_kind{"pct", run_pct},
                                run_kind{"exhaustive", run_exhaustive}, run_kind{"freeze", run_freeze},
-                               run_kind{"complete", run_complete}};
+                               run_kind{"starve", run_starve},         run_kind{"complete", run_complete}};
+
+bool applies(const run_kind& kind, const simulated_variant& variant) {
+  if (kind.run == run_freeze) return variant.freezes;
+  if (kind.run == run_starve) return !variant.bare_queues.empty();
+  return kind.run != run_complete || variant.small.has_value();
+}
 
 }  // namespace
 
@@ -144,8 +151,7 @@ std::vector<simulated_variant>& simulated_variants() {
 bool enrol(const simulated_variant& variant) {
   simulated_variants().push_back(variant);
   for (const run_kind& kind : run_kinds) {
-    const bool applies = kind.run == run_freeze ? variant.freezes : kind.run != run_complete || variant.small;
-    if (applies) enrol(sim_subject(variant, std::string{kind.scheduler}));
+    if (applies(kind, variant)) enrol(sim_subject(variant, std::string{kind.scheduler}));
   }
   return true;
 }

@@ -1,4 +1,4 @@
-// The simulator's kinds of run: random, pct, exhaustive, freeze and complete.
+// The simulator's kinds of run: random, pct, exhaustive, freeze, starve and complete.
 #pragma once
 
 #include "stress/sim/world.h"
@@ -16,6 +16,15 @@ struct small_scenarios {
   small_scenario (*get)(std::uint64_t number);
 };
 
+/// A new queue of one flavour, with nothing but its `try_` calls.
+struct bare_queue {
+  std::string summary;
+  std::uint32_t capacity;
+  guarantees traits;
+  std::function<bool(bool pushes)> call;  ///< Returns whether it went through.
+  std::function<unsigned()> reached;      ///< The boundaries that only the queue knows of.
+};
+
 struct simulated_variant {
   std::string name;
   guarantees traits;
@@ -24,6 +33,7 @@ struct simulated_variant {
   std::function<void(sim::access&)> tamper;
   bool freezes = true;  ///< Whether it says anything of progress, for the freeze test to check.
   std::optional<small_scenarios> small = {};
+  std::vector<bare_queue (*)(std::uint32_t capacity)> bare_queues = {};  ///< If it is wait-free.
 };
 
 /// `scheduler` is one of those kinds.

@@ -76,6 +76,7 @@ class threads_arena final : public arena {
   }
 
   std::size_t size() override { return size_of(memory_->queue()); }
+  unsigned reached() override { return boundaries_known_to(memory_->queue()); }
 
  private:
   std::shared_ptr<host_memory<Ref>> memory_;

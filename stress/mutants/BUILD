@@ -24,6 +24,7 @@ batched_library(
         "hasty_nodes.cc",
         "hasty_tickets.cc",
         "homebound.cc",
+        "starving.cc",
         "tampered.cc",
         "unhelpful.cc",
     ],

@@ -22,6 +22,11 @@ bool in_library(const access& made) {
   return std::string_view{made.where.file_name()}.find("stress/") == std::string_view::npos;
 }
 
+/// Whether the name of the function that makes the access, with its class, has this part.
+bool is_in(const access& made, std::string_view part) {
+  return std::string_view{made.where.function_name()}.find(part) != std::string_view::npos;
+}
+
 simulated_variant library_variant(const std::string& name) {
   const auto found = std::ranges::find(simulated_variants(), name, &simulated_variant::name);
   if (found == simulated_variants().end()) throw std::logic_error{name + " is not linked into this program"};
@@ -70,10 +75,8 @@ subject weakened(const std::string& name, const simulated_variant& variant, cons
     made.sequential = false;
     made.acquires_on_failure = made.acquires_on_failure && made.acquires;
   };
-  const auto* const subtle = std::ranges::find_if(subtle_orders, [&](const subtle_order& each) {
-    return each.orders == orders &&
-           std::string_view{original.where.function_name()}.find(each.function) != std::string_view::npos;
-  });
+  const auto* const subtle = std::ranges::find_if(
+      subtle_orders, [&](const subtle_order& each) { return each.orders == orders && is_in(original, each.function); });
   if (subtle == subtle_orders.end()) return tampered(name, variant, weaken);
 
   const simulated_variant shows_it = library_variant(subtle->variant);
@@ -179,6 +182,20 @@ void weaken_each(std::vector<subject>& all) {
   // A worker keeps no note of the priorities that it defers, so the next sweep runs them all.
   all.push_back(tampered("horizon_too_far", library_variant("until_done"), [](access& made) {
     if (made.what == verb::maximum && made.scope == sim::reach::block) made.operand = 0;
+  }));
+
+  const simulated_variant impatient = library_variant("wait_free_ring_slow");
+  // A helper that has fallen behind moves a request on all the same.
+  all.push_back(tampered("stale_helper_advances", impatient, [](access& made) {
+    if (made.what == verb::strong_cas && is_in(made, "::advance(")) made.compared_bits = 0b111;
+  }));
+
+  all.push_back(tampered("item_promised_twice", impatient, [](access& made) {
+    if (made.what == verb::strong_cas && is_in(made, "::promise(")) made.compared_bits = 0;
+  }));
+
+  all.push_back(tampered("request_leaves_tail_behind", impatient, [](access& made) {
+    if (made.what == verb::maximum && is_in(made, "::finish_enqueue(")) --made.operand;
   }));
 
   simulated_variant boaster = counted;

@@ -3,6 +3,16 @@ load("//tools/cuda:defs.bzl", "cuda_library")
 # Enrols the library's queues with each executor.
 package(default_visibility = ["//stress:__subpackages__"])
 
+cc_library(
+    name = "impatient",
+    hdrs = ["impatient.h"],
+    visibility = ["//tests/sim:__pkg__"],
+    deps = [
+        "//:warpring",
+        "//stress/worker",
+    ],
+)
+
 [
     cc_library(
         name = "on_" + executor,
@@ -11,6 +21,7 @@ package(default_visibility = ["//stress:__subpackages__"])
             "on_{}.cc".format(executor),
         ],
         deps = [
+            ":impatient",
             "//stress/executors:" + executor,
             "//tools/support:variants",
         ],
@@ -27,6 +38,7 @@ cuda_library(
     srcs = ["on_gpu.cu"],
     tags = ["cuda"],
     deps = [
+        ":impatient",
         "//stress/executors:gpu",
         "//tools/support:variants",
     ],

@@ -1,5 +1,6 @@
 // Enrols the variants on the GPU.
 #include "stress/executors/gpu_executor.cuh"
+#include "stress/queues/impatient.h"
 #include "stress/worker/stalling_machine.h"
 #include "tools/support/variants.h"
 
@@ -36,6 +37,16 @@ using outlined_ref = decltype(outline(variants::ref_of<V, T, Scope, Machine>{}))
     enrol(gpu_subject<variants::ref_of<V, item<4>>, large_items, stalling, in_shared_memory>(V::name));
   }
 });
+
+template <class T, class Machine>
+using outlined_impatient = decltype(outline(impatient_ring<T, cuda::thread_scope_device, Machine>{}));
+
+/// All calls work on the same request, so they pass one at a time.
+constexpr std::uint32_t impatient_slowdown = 256;
+
+[[maybe_unused]] const bool impatient_on_gpu =
+    enrol(gpu_subject<outlined_impatient<item<4>, stalling_machine>, outlined_impatient<item<12>, native_machine>>(
+        impatient_name, impatient_slowdown));
 
 }  // namespace
 }  // namespace warpring::stress

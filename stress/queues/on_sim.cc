@@ -1,6 +1,7 @@
 // Enrols the variants in the simulator.
 #include "stress/executors/sim_executor.h"
 #include "stress/queues/both_ends.h"
+#include "stress/queues/impatient.h"
 #include "tools/support/variants.h"
 
 namespace warpring::stress {
@@ -23,6 +24,10 @@ using plain_cycle_ring =
   enrol(simulate<plain_cycle_ring<item<4>>, plain_cycle_ring<item<12>>>("cycle_ring_plain"));
   return true;
 }();
+
+[[maybe_unused]] const bool impatient_in_sim =
+    enrol(simulate<impatient_ring<item<4>, cuda::thread_scope_device, sim::machine>,
+                   impatient_ring<item<12>, cuda::thread_scope_device, sim::machine>>(impatient_name));
 
 [[maybe_unused]] const bool channels_in_sim = [] {
   for (simulated_variant channel : {simulate<to_host_queue<item<8>, sim::machine>>("to_host_channel"),

@@ -10,9 +10,9 @@ namespace {
 
 std::string letters_of(const flavour& type, bool is_first_flavour) {
   if (type.bare_capacity != nullptr) return "+-";
-  // A channel's waiting calls count their polls in shared words, so they have executions of every length. A lock-free
-  // queue's only repeat its `try_` calls, so one flavour will do.
-  const bool waits = !type.traits.keeps_order && (is_first_flavour || !type.traits.lock_free);
+  // Waiting calls whose polls write have executions of every length. A lock-free queue's only repeat its `try_` calls,
+  // so one flavour will do.
+  const bool waits = !type.polls_write && (is_first_flavour || !type.traits.lock_free);
   return std::string{"+-x"} + (waits ? "><" : "") + (type.packed ? "!?" : "");
 }
 

@@ -20,6 +20,8 @@ struct flavour {
 
   /// Set for a queue that has only `try_push` and `try_pop`: a capacity that it can have, near the one that is wanted.
   std::uint32_t (*bare_capacity)(std::uint32_t) = nullptr;
+
+  bool polls_write = false;  ///< A waiting call writes to shared words in each round.
 };
 
 /// What an executor can run.
@@ -41,6 +43,7 @@ inline constexpr unsigned at_close = 8;
 inline constexpr unsigned at_timeout = 16;
 inline constexpr unsigned at_freeze = 32;  ///< The simulator stopped block 0 for ever.
 inline constexpr unsigned at_block = 64;   ///< A stopped block held the others up.
+inline constexpr unsigned at_help = 128;   ///< One call ended another's request.
 
 /// What a run is drawn for. The first three are the simulator's.
 enum class extent : std::uint8_t { tiny, freeze, small, threads, gpu };

@@ -58,7 +58,7 @@ void sampled_world::reschedule(bool gave_way) {
 
 /// Returns false when the launch is over.
 bool sampled_world::choose_next(bool gave_way) {
-  if (steps_ > most_steps_per_lane * lanes_.size()) {
+  if (steps_ > schedule_->step_limit.value_or(most_steps_per_lane * lanes_.size())) {
     failure_ = why_stuck("livelock");
     return false;
   }
@@ -120,7 +120,7 @@ void sampled_world::wake(const lane_set& lanes) {
 void sampled_world::pause() {
   lane_state& self = lanes_[running_];
   const std::uint64_t news = writes_ - self.own_writes;
-  if (news == self.news_at_pause && self.state == mode::ready) self.state = mode::asleep;
+  if (news == self.news_at_pause && self.state == mode::ready && !schedule_->step_limit) self.state = mode::asleep;
   self.news_at_pause = news;
   ++steps_;
   reschedule(true);

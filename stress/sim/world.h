@@ -39,6 +39,10 @@ struct schedule {
   /// In the first launch, these blocks stop for ever once their lanes have made so many steps.
   std::map<std::uint32_t, std::uint32_t> freeze_after;
 
+  /// Set for a scheduler that is unfair on purpose, and may be changed at any time. A launch is then a livelock only
+  /// after so many steps, and a lane that pauses can still be chosen.
+  std::optional<std::uint64_t> step_limit;
+
   /// If there are any, an access outside them is reported instead of made.
   std::vector<region> regions;
 

@@ -48,6 +48,7 @@ class recorder {
     }
     if (!log.breakdown.empty()) result_.failure = log.breakdown;
     if (!log.breakdown.empty() || log.flaw_seen != 0) return false;
+    result_.reached |= queue_->reached();
 
     // Calls are still in progress when the simulator has stopped their lanes. After a wrong size the run goes
     // on, because the history may tell more.
@@ -127,7 +128,7 @@ class recorder {
 }  // namespace
 
 std::string name_boundaries(unsigned boundaries) {
-  constexpr std::array names{"full", "empty", "wrap", "closed", "timeout", "frozen", "blocked"};
+  constexpr std::array names{"full", "empty", "wrap", "closed", "timeout", "frozen", "blocked", "helped"};
   std::string list;
   for (std::size_t bit = 0; bit < names.size(); ++bit) {
     if ((boundaries >> bit & 1) != 0) list += (list.empty() ? "" : " ") + std::string{names.at(bit)};

@@ -24,6 +24,9 @@ class arena {
 
   virtual phase_log run(const phase& next) = 0;
   virtual std::size_t size() = 0;
+
+  /// The boundaries that no history shows.
+  virtual unsigned reached() { return 0; }
 };
 
 struct trial {
@@ -36,6 +39,7 @@ struct trial {
   std::vector<std::uint64_t> schedules;  ///< A fingerprint of each simulated schedule.
   bool cut_short = false;                ///< Time ran out before all its schedules had been run.
   std::uint64_t executions = 0;          ///< That a complete search has judged.
+  std::uint64_t longest_call = 0;        ///< In steps of the starvation test's victim.
   unsigned reached = 0;
   std::uint64_t successful = 0;
   std::uint64_t refused = 0;

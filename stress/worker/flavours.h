@@ -10,13 +10,29 @@
 
 namespace warpring::stress {
 
+/// A channel's waiting calls count their polls in shared words.
+template <class Ref>
+inline constexpr bool polls_write = Ref::traits.keeps_order;
+
 template <class Ref>
 constexpr flavour flavour_of() {
   constexpr bool block = Ref::scope == cuda::thread_scope_block;
   constexpr const char* wider = Ref::scope == cuda::thread_scope_system ? "system" : "device";
   flavour made{sizeof(typename Ref::value_type), block ? "block" : wider, block, Ref::traits, has_packed_calls<Ref>};
   if constexpr (!has_all_calls<Ref>) made.bare_capacity = Ref::usable_capacity;
+  made.polls_write = polls_write<Ref>;
   return made;
+}
+
+template <class Ref>
+inline constexpr bool counts_help = requires(Ref queue) { detail::access::algorithm(queue).counts().helped; };
+
+/// The boundaries that no history shows.
+template <class Ref>
+WARPRING_HOST_DEVICE unsigned boundaries_known_to([[maybe_unused]] Ref queue) {
+  unsigned reached = 0;
+  if constexpr (counts_help<Ref>) reached = detail::access::algorithm(queue).counts().helped != 0 ? at_help : 0;
+  return reached;
 }
 
 /// `Refs` are one variant with different payloads and scopes, and `Arena<Ref>` runs one of them.

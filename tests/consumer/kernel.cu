@@ -16,6 +16,12 @@ __global__ void relay(warpring::counted_ring_ref<task> in, warpring::ticket_ring
   static_cast<void>(out.push(cooperative_groups::this_thread_block(), next, got));
 }
 
+/// The default queue, with a small item and a large one.
+__global__ void cost_of(warpring::queue_ref<task> in, warpring::queue_ref<float> out) {
+  task next{};
+  if (in.try_pop(next) == warpring::status::ok) static_cast<void>(out.try_push(next.cost));
+}
+
 }  // namespace
 
 int main() {
@@ -26,7 +32,12 @@ int main() {
     const task seeds[] = {{1, 0.5F}, {2, 1.5F}};
     if (in.push(stream, seeds).count != 2) return 1;
     relay<<<1, 64, 0, stream>>>(in.ref(), out.ref());
-    return cudaGetLastError() == cudaSuccess && out.size(stream) == 2 ? 0 : 1;
+
+    warpring::queue<task> tasks{stream, 8};
+    const warpring::queue<float> costs{stream, 8};
+    if (tasks.push(stream, seeds).count != 2) return 1;
+    cost_of<<<1, 64, 0, stream>>>(tasks.ref(), costs.ref());
+    return cudaGetLastError() == cudaSuccess && out.size(stream) == 2 && costs.size(stream) == 2 ? 0 : 1;
   } catch (const warpring::error& failure) {
     std::cerr << failure.what() << '\n';
     return 1;

@@ -9,6 +9,7 @@ host_test(
         "explore.h",
         "memory_model_test.cc",
         "runs_test.cc",
+        "starve_test.cc",
         "world_test.cc",
     ],
     tags = ["one-thread"],
@@ -16,5 +17,7 @@ host_test(
         "//stress/campaign",
         "//stress/complete",
         "//stress/executors:sim",
+        "//stress/own:detail_sim",
+        "//stress/queues:impatient",
     ],
 )

@@ -6,6 +6,7 @@ VARIANTS = [
     ("ticket_ring", "ticket_ring.h", 1),
     ("counted_ring", "counted_ring.h", 1),
     ("cycle_ring", "cycle_ring.h", 1),
+    ("wait_free_ring", "wait_free_ring.h", 1),
     ("packed_ring", "packed_ring.h", 32),
     ("linked_queue", "linked_queue.h", 64),
     ("mpsc_ring", "mpsc_ring.h", 16),

@@ -23,6 +23,12 @@ struct guarantees {
   /// Only one call of that side, by a thread or by a group, may be in progress at a time.
   bool single_producer = false;
   bool single_consumer = false;
+
+  /// Every `try_` call of one item ends within `step_bound` atomic accesses of its caller, whatever the others do.
+  bool wait_free = false;
+
+  /// Set if `wait_free`. `threads` is the most that are ever inside calls at once.
+  double (*step_bound)(std::size_t threads, std::size_t capacity) = nullptr;
 };
 
 }  // namespace warpring

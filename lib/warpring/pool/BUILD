@@ -4,6 +4,7 @@ cc_library(
     strip_include_prefix = "/lib",
     visibility = [
         "//lib/warpring:__pkg__",
+        "//lib/warpring/detail/helping:__pkg__",
         "//lib/warpring/queue:__pkg__",
     ],
     deps = [

@@ -11,9 +11,9 @@
 namespace warpring {
 namespace detail {
 
-template <cuda::thread_scope Scope, class Machine>
+template <cuda::thread_scope Scope, class Machine, class Ring = scq_ring<u32, Scope, Machine>>
 class index_ring {
-  using ring = scq_ring<u32, Scope, Machine>;
+  using ring = Ring;
 
  public:
   using machine = Machine;

@@ -6,6 +6,7 @@ cc_library(
     deps = [
         "//lib/warpring/atomic",
         "//lib/warpring/core",
+        "//lib/warpring/detail/helping",
         "//lib/warpring/detail/scq",
         "//lib/warpring/pool",
     ],

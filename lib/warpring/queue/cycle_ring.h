@@ -30,9 +30,10 @@
 namespace warpring {
 namespace detail {
 
-template <class T, cuda::thread_scope Scope, class Machine, hints Hints = hints::on>
+template <class T, cuda::thread_scope Scope, class Machine, hints Hints = hints::on,
+          class Ring = scq_ring<T, Scope, Machine, Hints>>
 class cycle_algorithm {
-  using ring_type = scq_ring<T, Scope, Machine, Hints>;
+  using ring_type = Ring;
   using hints_type = place_hints<Scope, Machine, Hints>;
 
  public:
@@ -188,6 +189,9 @@ class cycle_algorithm {
   [[nodiscard]] WARPRING_HOST_DEVICE u32 capacity() const { return capacity_; }
   WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const { ring().wrap_after(pushes); }
 
+ protected:
+  [[nodiscard]] WARPRING_HOST_DEVICE ring_type ring() const { return {storage_ + header_bytes, shift_}; }
+
  private:
   friend array_calls;
   static constexpr std::size_t header_bytes = hot_bytes<Scope>(4);
@@ -196,7 +200,6 @@ class cycle_algorithm {
   [[nodiscard]] WARPRING_HOST_DEVICE auto freed() const { return hot_atomic<Machine, Scope>(storage_, 1); }
   [[nodiscard]] WARPRING_HOST_DEVICE hints_type hint() const { return hints_type{hot_word<Scope>(storage_, 2)}; }
   [[nodiscard]] WARPRING_HOST_DEVICE auto closing() const { return hot_atomic<Machine, Scope>(storage_, 3); }
-  [[nodiscard]] WARPRING_HOST_DEVICE ring_type ring() const { return {storage_ + header_bytes, shift_}; }
 
   std::byte* storage_;
   u32 capacity_;

@@ -69,6 +69,15 @@ WARPRING_HOST_DEVICE bulk_result transfer(const Algorithm& queue, Side side, con
   }
 }
 
+/// The `array_calls` of an algorithm whose group calls keep no order: the leader moves every item itself.
+struct leaders_array_calls {
+  template <class Algorithm, class Side, class Group, class Item>
+  WARPRING_HOST_DEVICE static bulk_result transfer(const Algorithm& queue, Side side, const Group& group, Item* items,
+                                                   std::size_t count) {
+    return by_leader(group, [&] { return detail::transfer(queue, side, solo_group{}, items, count); });
+  }
+};
+
 /// An owner's load or drain. The group moves one array in order, up to the first item that is refused.
 template <class Algorithm, class Side, class Group, class Item>
 WARPRING_HOST_DEVICE bulk_result transfer_array(const Algorithm& queue, Side side, const Group& group, Item* items,

@@ -43,9 +43,10 @@ inline constexpr u64 seal_bit = u64{1} << 63;
 WARPRING_HOST_DEVICE constexpr bool is_sealed(u64 counter) { return (counter & seal_bit) != 0; }
 WARPRING_HOST_DEVICE constexpr u64 without_seal(u64 counter) { return counter & ~seal_bit; }
 
-template <class T, cuda::thread_scope Scope, class Machine, hints Hints = hints::on>
+template <class T, cuda::thread_scope Scope, class Machine, hints Hints = hints::on,
+          class Slots = scq_slots<T, Scope, Machine>>
 class scq_ring {
-  using slots_type = scq_slots<T, Scope, Machine>;
+  using slots_type = Slots;
   using hints_type = scq_hints<Scope, Machine, Hints>;
   using found_item = typename slots_type::found_item;
 
@@ -96,7 +97,7 @@ class scq_ring {
   /// No enqueue that draws its position after this succeeds. Dequeues go on until the ring is drained.
   WARPRING_HOST_DEVICE void close() const { tail().fetch_or(seal_bit, relaxed); }
 
- private:
+ protected:
   friend struct cycle_array_calls;
 
   // The steps of an enqueue.
@@ -155,7 +156,7 @@ class scq_ring {
 
   /// Draws up to `asked` positions, but none from a ring that is empty: they would only void the next enqueues'.
   [[nodiscard]] WARPRING_HOST_DEVICE positions draw_from_head(u32 asked, bool again) const {
-    const hints_type hint{storage_ + counters * hot_word_stride<Scope>};
+    const hints_type hint = read_hints();
     if (again || !hint.is_well_stocked()) {
       const survey seen = look(hint);
       if (seen.stock <= 0 && !seen.closed) return {0, 0, status::empty};
@@ -225,14 +226,18 @@ class scq_ring {
     for (u64 i = 0; i < u64{1} << shift_; ++i) slot_array().prepare(first + i);
   }
 
- private:
+ protected:
   static constexpr u32 counters = 2;
   static constexpr std::size_t header_bytes = hot_bytes<Scope>(counters + hints_type::words);
 
   [[nodiscard]] WARPRING_HOST_DEVICE auto tail() const { return hot_atomic<Machine, Scope>(storage_, 0); }
   [[nodiscard]] WARPRING_HOST_DEVICE auto head() const { return hot_atomic<Machine, Scope>(storage_, 1); }
   [[nodiscard]] WARPRING_HOST_DEVICE slots_type slot_array() const { return {storage_ + header_bytes, shift_}; }
+  [[nodiscard]] WARPRING_HOST_DEVICE hints_type read_hints() const {
+    return hints_type{storage_ + counters * hot_word_stride<Scope>};
+  }
 
+ private:
   std::byte* storage_;
   u32 shift_;
 };
