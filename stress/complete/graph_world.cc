@@ -363,7 +363,7 @@ void graph_world::add(lane_id lane) {
   if (self.wants == request::choice) graphs_->add_choice(number, self.options);
   if (self.wants == request::arrival) graphs_->add(number, {.what = kind::arrival});
   if (self.wants != request::departure) return;
-  for (std::uint16_t other = 0; other < lanes_.size(); ++other) {
+  for (std::uint16_t other = 0; other < static_cast<std::uint16_t>(lanes_.size()); ++other) {
     if (!self.members[other] || other == lane) continue;
     const event_id arrival = model::previous({other, self.arrivals.counts[other]});
     graphs_->add(number, {.what = kind::departure, .acquires = sim::orders_memory(self.waits_in), .source = arrival});

@@ -33,7 +33,7 @@ bool can_be_ordered(const model::execution& graph) {
   };
   std::size_t left = graph.size();
   for (std::size_t before = 0; std::exchange(before, left) != left;) {
-    for (std::uint16_t lane = 0; lane < graph.lanes.size(); ++lane) {
+    for (std::uint16_t lane = 0; lane < graph.lane_count(); ++lane) {
       const std::size_t end = graph.lanes[lane].events.size();
       for (std::uint16_t& place = made.counts[lane]; place < end && is_ready({lane, place}); ++place) --left;
     }

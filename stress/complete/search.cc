@@ -74,7 +74,7 @@ frontier leading_to(const execution& graph, event_id last) {
   frontier followed;
   found.counts[last.lane] = last.place;
   while (followed != found) {
-    for (std::uint16_t lane = 0; lane < graph.lanes.size(); ++lane) {
+    for (std::uint16_t lane = 0; lane < graph.lane_count(); ++lane) {
       for (std::uint16_t& place = followed.counts[lane]; place < found.counts[lane]; ++place) {
         if (const event_id source = graph[{lane, place}].source; source != initial_write) found.include(source);
       }
@@ -221,8 +221,11 @@ void search::put_aside_ranks(const execution& graph, event_id write, std::option
     execution ranked = graph;
     lower(ranked, write, rank);
     if (!is_allowed_at(ranked, word)) continue;
-    if (read) put_aside(std::move(ranked), *read, completes);
-    if (!read && can_be_ordered(ranked)) later_.push_back(std::move(ranked));
+    if (read) {
+      put_aside(std::move(ranked), *read, completes);
+    } else if (can_be_ordered(ranked)) {
+      later_.push_back(std::move(ranked));
+    }
   }
 }
 

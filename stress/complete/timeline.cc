@@ -19,7 +19,7 @@ struct marked_call {
 
 std::vector<marked_call> calls_of(const call_marks& marks) {
   std::vector<marked_call> calls;
-  for (std::uint16_t lane = 0; lane < marks.size(); ++lane) {
+  for (std::uint16_t lane = 0; lane < static_cast<std::uint16_t>(marks.size()); ++lane) {
     for (std::size_t end = 1; end < marks[lane].size(); end += 2)
       calls.push_back({lane, marks[lane][end - 1], marks[lane][end]});
   }

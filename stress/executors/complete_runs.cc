@@ -99,15 +99,21 @@ class complete_run {
 
 }  // namespace
 
+const small_scenarios& small_scenarios_of(const simulated_variant& variant) {
+  if (!variant.small) throw std::invalid_argument{variant.name + " has no scenarios for the complete search"};
+  return *variant.small;
+}
+
 trial run_complete(const simulated_variant& variant, std::uint64_t number, const run_options& options) {
-  const small_scenarios& listed = variant.small.value();
+  const small_scenarios& listed = small_scenarios_of(variant);
   return complete_run{variant, listed.get(number % listed.count()), options}.explore();
 }
 
 std::uint64_t find_small_scenario(const simulated_variant& variant, std::string_view summary) {
-  for (std::uint64_t number = 0; number < variant.small.value().count(); ++number) {
+  const small_scenarios& listed = small_scenarios_of(variant);
+  for (std::uint64_t number = 0; number < listed.count(); ++number) {
     sim::schedule turns{[](sim::schedule&, const sim::kernel&) { return "not launched"; }};
-    if (variant.small->get(number)(turns, false).summary.starts_with(summary)) return number;
+    if (listed.get(number)(turns, false).summary.starts_with(summary)) return number;
   }
   throw std::invalid_argument{variant.name + " has no scenario " + std::string{summary}};
 }

@@ -5,6 +5,9 @@
 
 namespace warpring::stress {
 
+/// Throws if the variant has none.
+const small_scenarios& small_scenarios_of(const simulated_variant& variant);
+
 /// For a variant that has `small` scenarios.
 trial run_complete(const simulated_variant& variant, std::uint64_t number, const run_options& options);
 

@@ -139,7 +139,7 @@ subject sim_subject(const simulated_variant& variant, const std::string& schedul
     return kind->run(variant, number, options);
   };
   subject made{variant.name, "sim", scheduler, variant.traits, [] { return std::nullopt; }, run};
-  if (kind->run == run_complete) made.scenarios = variant.small.value().count;
+  if (kind->run == run_complete) made.scenarios = small_scenarios_of(variant).count;
   return made;
 }
 

@@ -76,12 +76,14 @@ struct execution {
   [[nodiscard]] const event& operator[](event_id id) const { return lanes[id.lane].events[id.place]; }
   [[nodiscard]] event& operator[](event_id id) { return lanes[id.lane].events[id.place]; }
 
+  [[nodiscard]] std::uint16_t lane_count() const { return static_cast<std::uint16_t>(lanes.size()); }
+
   [[nodiscard]] std::uint16_t rank_of(event_id write) const { return write == initial_write ? 0 : (*this)[write].rank; }
 
   /// Calls `visit(id, event)` for every event, lane by lane.
   template <class Visit>
   void for_each(Visit visit) const {
-    for (event_id id{0, 0}; id.lane < lanes.size(); ++id.lane) {
+    for (event_id id{0, 0}; id.lane < lane_count(); ++id.lane) {
       id.place = 0;
       for (const event& each : lanes[id.lane].events) {
         visit(id, each);

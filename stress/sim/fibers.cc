@@ -111,14 +111,15 @@ void fibers::resume(lane_id lane) {
   arrive_from(state_->caller_stack, frames);
 }
 
-[[gnu::noinline]] void fibers::wipe_unused_stack() {
-  std::array<std::byte, 1024> unused;
+// A sanitizer's guard zones around the array would stay unwiped, and they make the frames that come next larger.
+[[gnu::noinline, gnu::no_sanitize_address]] void fibers::wipe_unused_stack() {
+  std::array<std::byte, 4096> unused;
   explicit_bzero(unused.data(), unused.size());
 }
 
 [[gnu::no_sanitize_address]] std::size_t fibers::fingerprint(lane_id lane) const {
   const extent& stack = state_->stacks.at(lane);
-  const auto* const top = static_cast<const std::uint64_t*>(stack.bottom) + stack.size / sizeof(std::uint64_t);
+  const void* const top = static_cast<const std::byte*>(stack.bottom) + stack.size;
   // Each word is mixed with its address, so that the processor can mix several at once.
   std::uint64_t hash = 0;
   for (const auto* word = static_cast<const std::uint64_t*>(stack.used_from); word != top; ++word) {

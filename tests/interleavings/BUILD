@@ -2,6 +2,7 @@ load("//tools:testing.bzl", "host_test")
 
 host_test(
     name = "interleavings_test",
+    size = "medium",  # Under a second, but a hundred times that under AddressSanitizer.
     srcs = [
         "cycle_ring_test.cc",
         "groups_test.cc",

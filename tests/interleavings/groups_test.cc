@@ -61,12 +61,13 @@ TEST_CASE("each change of a link in a linked_queue moves that link's own tag on"
     ++stores;
     if (tagged::from_bits(made.operand).tag() == tagged::from_bits(sim::in_memory(made)).tag() + 1) ++advances;
   };
-  REQUIRE(sim::launch(turns, 1, 3, [&](sim::lane_id /*lane*/) {
-            for (int round = 0; round < 8; ++round) {
-              move_one<detail::pushing>(list.queue, whole_block());
-              move_one<detail::popping>(list.queue, whole_block());
-            }
-          }).empty());
+  const auto make_pairs = [&](sim::lane_id /*lane*/) {
+    for (int round = 0; round < 8; ++round) {
+      move_one<detail::pushing>(list.queue, whole_block());
+      move_one<detail::popping>(list.queue, whole_block());
+    }
+  };
+  REQUIRE(sim::launch(turns, 1, 3, make_pairs).empty());
   CHECK(stores == 24);
   CHECK(advances == stores);
 }

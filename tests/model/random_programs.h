@@ -58,7 +58,7 @@ class program_drawer {
     const std::string target = " r" + std::to_string(idles ? random_.below(2) : number);
     const std::string value = ", " + std::to_string(idles ? random_.below(3) : 1U << written_++);
     const std::string label = "LC" + std::to_string(number);
-    const std::string load = "ld" + order("acquire") + target + ',' + word;
+    std::string load = "ld" + order("acquire") + target + ',' + word;
     const std::string update =
         "atom" + order(kind_ == style::uniform ? "acq_rel" : random_.pick({"acquire", "release", "acq_rel"}));
     switch (random_.below(idles ? 12 : 9)) {

@@ -67,6 +67,7 @@ endings by_reduction(const litmus::test& program, complete::reordering allowed =
     const std::string failure = lanes.run(turns);
     if (failure.empty()) found.add(lanes.final_state());
     if (failure.empty() || all.was_cut()) continue;
+    CAPTURE(failure);
     REQUIRE(failure.starts_with("deadlock"));
     found.deadlocks = true;
   } while (all.advance());

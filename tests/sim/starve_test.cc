@@ -60,7 +60,8 @@ int helped_runs() {
   int helped = 0;
   for (std::uint64_t number = 0; number < 1000; ++number) {
     const trial run = who.run(number, {});
-    CHECK(run.failure == "");
+    CAPTURE(run.failure);
+    CHECK(run.failure.empty());
     helped += (run.reached & at_help) != 0 ? 1 : 0;
   }
   return helped;
@@ -73,7 +74,7 @@ TEST_CASE("the starvation test holds a queue to the very bound that it declares"
   for (std::uint64_t number = 0; number < 50; ++number) {
     const trial honest = starved_mailbox<at_most<2>>().run(number, {});
     const trial boastful = starved_mailbox<at_most<1>>().run(number, {});
-    CHECK(honest.failure == "");
+    CHECK(honest.failure.empty());
     CHECK(boastful.failure.starts_with("starvation: lane 0's try_pop") == (honest.longest_call == 2));
     slow_runs += honest.longest_call == 2 ? 1 : 0;
   }

@@ -50,7 +50,7 @@ def build(numbered: dict[int, Mutant], copy: Path) -> Path:
     with (copy / "lib/warpring/core/machine.h").open("a") as included_by_all:
         included_by_all.write(Path(__file__).with_name("switch.h").read_text())
 
-    bazel = [copy / "tools/bazel", "--batch", "build", "--copt=-w", "--copt=-Wno-narrowing"]
+    bazel = [str(copy / "tools/bazel"), "--batch", "build", "--copt=-w", "--copt=-Wno-narrowing"]
     subprocess.run([*bazel, "//stress:sim_only", "//tests/interleavings:interleavings_test"], cwd=copy, check=True)
     return copy / "bazel-bin"
 

@@ -47,7 +47,7 @@ class brim_chooser {
     const moment first = std::max(waiting(side)->when.first, after.at + (after.side != side ? 1 : 0));
     const moment beyond = std::min(deadline(side) + 1, limit);
     std::optional<brim> best;
-    for (moment step = 0; first + step < beyond && !(best && best->shortfall == 0); ++step) {
+    for (moment step = 0; first + step < beyond && (!best || best->shortfall != 0); ++step) {
       const moment offset = (step + liked.skipped) % (beyond - first);
       const brim next = brim_at(side, liked.late ? beyond - 1 - offset : first + offset, after.done);
       if (!best || next.shortfall < best->shortfall) best = next;

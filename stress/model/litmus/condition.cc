@@ -71,7 +71,7 @@ class condition_reader {
 }  // namespace
 
 operand read_state_operand(tokens& text) {
-  const operand first = text.at_name() ? operand{text.take()} : operand{.constant = text.take_number()};
+  operand first = text.at_name() ? operand{text.take()} : operand{.constant = text.take_number()};
   if (!text.take_if(":")) return first;
   const std::string lane = first.name.empty() ? std::to_string(first.constant) : first.name.substr(1);
   return {lane + ':' + text.take_name()};

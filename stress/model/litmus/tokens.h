@@ -20,7 +20,7 @@ class tokens {
     for (const std::string_view pair : {"/\\", "\\/", "==", "!="}) {
       if (rest_.starts_with(pair)) return pair;
     }
-    if (rest_.empty() || !(is_of_word(rest_.front()) || rest_.front() == '-')) return rest_.substr(0, 1);
+    if (rest_.empty() || (!is_of_word(rest_.front()) && rest_.front() != '-')) return rest_.substr(0, 1);
     return {rest_.begin(), std::find_if_not(rest_.begin() + 1, rest_.end(), is_of_word)};
   }
 

@@ -24,7 +24,8 @@ namespace warpring::detail {
 
 template <cuda::thread_scope Scope, class Machine>
 class helped_slots {
-  enum : u32 { vacant, full, reserved, promised, state_bits = 3, unsafe = 4, one_cycle = 8 };
+  static constexpr u32 vacant = 0, full = 1, reserved = 2, promised = 3;
+  static constexpr u32 state_bits = 3, unsafe = 4, one_cycle = 8;
 
  public:
   // For a call that has drawn the position.
