@@ -53,25 +53,20 @@ class sim_arena final : public arena {
 template <class Ref>
 bare_queue make_bare_queue(std::uint32_t wanted) {
   struct home {
-    explicit home(std::uint32_t capacity) : plan{with_capacity(capacity)} {}
-    static scenario with_capacity(std::uint32_t capacity) {
-      scenario made;
-      made.capacity = capacity;
-      return made;
-    }
     scenario plan;
     host_memory<Ref> memory{plan};
   };
   constexpr flavour type = flavour_of<Ref>();
-  std::uint32_t capacity = wanted;
-  if constexpr (!has_all_calls<Ref>) capacity = Ref::usable_capacity(wanted);
-  const auto kept = std::make_shared<home>(capacity);
+  scenario plan;
+  plan.capacity = wanted;
+  if constexpr (!has_all_calls<Ref>) plan.capacity = Ref::usable_capacity(wanted);
+  const auto kept = std::make_shared<home>(plan);
   const auto call = [kept](bool pushes) {
     typename Ref::value_type any{};
     return (pushes ? kept->memory.queue().try_push(any) : kept->memory.queue().try_pop(any)) == status::ok;
   };
-  return {"capacity " + std::to_string(capacity) + ", " + std::to_string(type.item_bytes) + "-byte items", capacity,
-          type.traits, call, [kept] { return boundaries_known_to(kept->memory.queue()); }};
+  return {"capacity " + std::to_string(plan.capacity) + ", " + std::to_string(type.item_bytes) + "-byte items",
+          plan.capacity, type.traits, call, [kept] { return boundaries_known_to(kept->memory.queue()); }};
 }
 
 /// The starvation test's lanes are blocks of their own.

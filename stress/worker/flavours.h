@@ -25,13 +25,13 @@ constexpr flavour flavour_of() {
 }
 
 template <class Ref>
-inline constexpr bool counts_help = requires(Ref queue) { detail::access::algorithm(queue).counts().helped; };
+inline constexpr bool counts_help = requires(Ref queue) { detail::access::algorithm(queue).helped_count(); };
 
 /// The boundaries that no history shows.
 template <class Ref>
 WARPRING_HOST_DEVICE unsigned boundaries_known_to([[maybe_unused]] Ref queue) {
   unsigned reached = 0;
-  if constexpr (counts_help<Ref>) reached = detail::access::algorithm(queue).counts().helped != 0 ? at_help : 0;
+  if constexpr (counts_help<Ref>) reached = detail::access::algorithm(queue).helped_count() != 0 ? at_help : 0;
   return reached;
 }
 

@@ -49,7 +49,7 @@ class wait_free_algorithm
   /// A group's calls would not keep an array's order, and cycle_ring's own load and drain help nobody.
   using array_calls = leaders_array_calls;
 
-  [[nodiscard]] WARPRING_HOST_DEVICE help_counts counts() const { return this->ring().counts(); }
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 helped_count() const { return this->ring().helped_count(); }
 };
 
 }  // namespace detail

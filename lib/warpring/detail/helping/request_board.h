@@ -30,11 +30,6 @@ struct request {
   friend WARPRING_HOST_DEVICE bool operator==(request a, request b) { return a.bits() == b.bits(); }
 };
 
-struct help_counts {
-  u64 requests;
-  u64 helped;  ///< Requests that another call has ended.
-};
-
 template <cuda::thread_scope Scope, class Machine>
 class request_board {
  public:
@@ -103,9 +98,8 @@ class request_board {
     return static_cast<u32>(note(record).load(relaxed));
   }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE help_counts counts() const {
-    return {census().load(relaxed) / one_request, helped().load(relaxed)};
-  }
+  /// How many requests another call has ended.
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 helped_count() const { return helped().load(relaxed); }
 
  private:
   static constexpr u64 one_request = u64{1} << 24;

@@ -12,7 +12,7 @@ struct packed_array_calls {
   template <class Algorithm, class Group, class T>
   WARPRING_HOST_DEVICE static bulk_result transfer(const Algorithm& ring, pushing side, const Group& group,
                                                    const T* items, std::size_t count) {
-    return by_leader(group, [&] { return detail::transfer(ring, side, solo_group{}, items, count); });
+    return leaders_array_calls::transfer(ring, side, group, items, count);
   }
 
   /// A pop copies its item before it knows that it has won it. The array itself is the only room for a bulky copy, so
