@@ -28,6 +28,10 @@ SUBJECTS = {
     LIBRARY / "queue/linked_queue.h": ["linked_queue"],
     LIBRARY / "queue/work_queue.h": ["work_queue"],
     LIBRARY / "pool/free_list.h": ["free_list", "linked_queue"],
+    LIBRARY / "detail/helping/helped_ring.h": ["wait_free_ring_slow", "wait_free_ring"],
+    LIBRARY / "detail/helping/helped_slots.h": ["wait_free_ring_slow", "wait_free_ring"],
+    LIBRARY / "detail/helping/item_rings.h": ["wait_free_ring_slow", "wait_free_ring"],
+    LIBRARY / "detail/helping/request_board.h": ["wait_free_ring_slow", "wait_free_ring"],
 }
 
 TEST_FLAGS: dict[str, list[str]] = runpy.run_path(str(ROOT / "stress/schedulers.bzl"))["TEST_FLAGS"]
