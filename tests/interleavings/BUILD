@@ -6,8 +6,9 @@ host_test(
     srcs = [
         "cycle_ring_test.cc",
         "groups_test.cc",
+        "helped_ring_test.cc",
         "mpsc_ring_test.cc",
-        "scq_slots_test.cc",
+        "slots_test.cc",
         "stage.h",
         "ticket_ring_test.cc",
     ],

@@ -3,13 +3,13 @@
 #include <warpring/queue/linked_queue.h>
 #include <warpring/queue/work_queue.h>
 
-#include "stress/sim/machine.h"
+#include "tests/interleavings/stage.h"
 
 using namespace warpring;
+using testing::device;
 
 namespace {
 
-constexpr auto device = cuda::thread_scope_device;
 
 sim::group whole_block() { return sim::group{sim::world::current()->block()}; }
 

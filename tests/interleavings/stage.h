@@ -15,6 +15,8 @@
 
 namespace warpring::testing {
 
+inline constexpr auto device = cuda::thread_scope_device;
+
 /// Picks out accesses.
 using cue = std::function<bool(const sim::access&)>;
 
@@ -42,7 +44,12 @@ class actor {
 
   /// Returns nothing if it waits for another thread.
   std::optional<status> finishes() {
-    run([](const sim::access&) { return false; });
+    return finishes_without([](const sim::access&) { return false; });
+  }
+
+  /// Returns nothing, too, if it comes to an access that fits.
+  std::optional<status> finishes_without(const cue& stop) {
+    run(stop);
     return result_;
   }
 
