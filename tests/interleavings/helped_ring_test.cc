@@ -186,11 +186,16 @@ TEST_CASE("a request clears a lost reservation out of its way, and does not wait
   CHECK(reserve(1) == reservation::made);
 }
 
-TEMPLATE_TEST_CASE("a wait_free_ring that is full and closed says closed", "", std::uint32_t, std::uint64_t) {
-  const stage play;
-  const staged_queue<basic_queue_ref<detail::wait_free_algorithm<TestType, device, sim::machine, by_request>>> queue{1};
+TEMPLATE_TEST_CASE("a thread that was told full does not then find a wait_free_ring empty", "", std::uint32_t,
+                   std::uint64_t) {
+  stage play;
+  staged_queue<basic_queue_ref<detail::wait_free_algorithm<TestType, device, sim::machine, by_request>>> queue{2};
+  TestType item = 0;
+  REQUIRE(queue.ref.try_pop(item) == status::empty);
+  actor& poller =
+      play.cast([&] { return queue.ref.try_push(2) == status::full ? queue.ref.try_pop(item) : status::rejected; });
+  poller.keeps_seeing(queue.word(4));  // The tail.
+  REQUIRE(queue.ref.try_push(0) == status::ok);
   REQUIRE(queue.ref.try_push(1) == status::ok);
-  REQUIRE(queue.ref.try_push(2) == status::full);
-  queue.ref.close();
-  CHECK(queue.ref.try_push(2) == status::closed);
+  CHECK(poller.finishes() == status::ok);
 }
