@@ -1,6 +1,7 @@
 // Steps that matter only to a group's call, under every schedule with a few preemptions.
 #include <catch2/catch_test_macros.hpp>
 #include <warpring/queue/linked_queue.h>
+#include <warpring/queue/mpsc_ring.h>
 #include <warpring/queue/work_queue.h>
 
 #include "tests/interleavings/stage.h"
@@ -9,7 +10,6 @@ using namespace warpring;
 using testing::device;
 
 namespace {
-
 
 sim::group whole_block() { return sim::group{sim::world::current()->block()}; }
 
@@ -61,13 +61,35 @@ TEST_CASE("each change of a link in a linked_queue moves that link's own tag on"
     ++stores;
     if (tagged::from_bits(made.operand).tag() == tagged::from_bits(sim::in_memory(made)).tag() + 1) ++advances;
   };
-  const auto make_pairs = [&](sim::lane_id /*lane*/) {
+  const auto make_pairs = [&](sim::lane_id lane) {
     for (int round = 0; round < 8; ++round) {
+      if (lane == 0) {  // So that the nodes' tags differ.
+        move_one<detail::pushing>(list.queue, solo_group{});
+        move_one<detail::popping>(list.queue, solo_group{});
+      }
+      whole_block().sync();
       move_one<detail::pushing>(list.queue, whole_block());
       move_one<detail::popping>(list.queue, whole_block());
+      whole_block().sync();
     }
   };
   REQUIRE(sim::launch(turns, 1, 3, make_pairs).empty());
-  CHECK(stores == 24);
+  CHECK(stores == 32);
   CHECK(advances == stores);
+}
+
+TEST_CASE("after a group's pop from an mpsc_ring, any member can be the consumer") {
+  sim::exhaustive_scheduler decides{1};
+  do {
+    const with_memory<detail::mpsc_algorithm<int, device, sim::machine, false>> ring{2};
+    status third = status::ok;
+    sim::schedule turns{decides};
+    REQUIRE(sim::launch(turns, 1, 2, [&](sim::lane_id lane) {
+              move_one<detail::pushing>(ring.queue, whole_block());
+              whole_block().sync();
+              move_one<detail::popping>(ring.queue, whole_block());
+              if (lane == 1) third = move_one<detail::popping>(ring.queue, solo_group{});
+            }).empty());
+    REQUIRE(third == status::empty);
+  } while (decides.advance());
 }

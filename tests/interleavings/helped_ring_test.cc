@@ -11,7 +11,6 @@ using sim::verb;
 
 namespace {
 
-
 /// A call's patience, which is its own affair: calls of any patience can share a ring.
 constexpr std::uint32_t by_request = 0;
 constexpr std::uint32_t one_attempt = 1;
@@ -180,7 +179,9 @@ TEST_CASE("a request clears a lost reservation out of its way, and does not wait
   using reservation = staged_slot::slots_type::reservation;
   const stage play;
   const staged_slot one;
-  const auto reserve = [&](std::uint32_t record) { return one.slots.try_reserve(record, record, [] { return false; }); };
+  const auto reserve = [&](std::uint32_t record) {
+    return one.slots.try_reserve(record, record, [] { return false; });
+  };
   REQUIRE(reserve(0) == reservation::made);  // Its record shows no request, as when a helper has fallen behind.
   CHECK(reserve(1) == reservation::undecided);
   CHECK(reserve(1) == reservation::made);

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "stress/complete/explorer.h"
 #include "tests/interleavings/stage.h"
 
 using namespace warpring;
@@ -22,6 +23,35 @@ TEST_CASE("a claim that has been given back at the gate does not make a later pu
   REQUIRE(refused.finishes() == status::full);
   REQUIRE(queue.pop() == status::ok);
   CHECK(later.finishes() == status::ok);
+}
+
+TEST_CASE("a push that sees the ring full claims nothing, so refused claims die down") {
+  stage play;
+  const staged_queue<mpsc_ring_ref<int, device, sim::machine>> queue{1};
+  REQUIRE(queue.push(0) == status::ok);
+  CHECK(play.cast([&] { return queue.push(1); }).finishes_without(at(sim::verb::subtract)) == status::full);
+}
+
+TEST_CASE("a sole producer is not told full while the consumer is told empty") {
+  std::size_t times_full = 0;
+  complete::explorer all;
+  do {
+    const staged_queue<basic_queue_ref<detail::mpsc_algorithm<int, device, sim::machine, true>>> queue{2};
+    std::array<status, 2> told{};
+    sim::schedule turns = all.next_schedule();
+    std::string failure = sim::launch(turns, 1, 1, [&](sim::lane_id /*lane*/) { static_cast<void>(queue.push(0)); });
+    failure += sim::launch(turns, 2, 1, [&](sim::lane_id lane) {
+      for (int call = 0; call < 2; ++call) {
+        told.at(lane) = lane == 0 ? queue.push(1) : queue.pop();
+        sim::world::current()->note(std::as_bytes(std::span{&told.at(lane), 1}));
+      }
+    });
+    if (all.was_cut()) continue;
+    REQUIRE(failure.empty());
+    REQUIRE(told != std::array{status::full, status::empty});
+    if (told[0] == status::full) ++times_full;
+  } while (all.advance());
+  CHECK(times_full > 0);
 }
 
 TEMPLATE_TEST_CASE_SIG("a stamped slot gives an item only once every word of it has arrived", "",

@@ -79,10 +79,11 @@ void require_exact_delivery(const calls& threads) {
   do {
     Slot slot;
     sim::schedule turns = all.next_schedule();
-    const std::string failure = sim::launch(turns, static_cast<std::uint32_t>(threads.size()), 1, [&](sim::lane_id lane) {
-      const bool result = slot.call(threads[lane][0], static_cast<std::size_t>(threads[lane][1] - '0'));
-      sim::world::current()->note(std::as_bytes(std::span{&result, 1}));
-    });
+    const std::string failure =
+        sim::launch(turns, static_cast<std::uint32_t>(threads.size()), 1, [&](sim::lane_id lane) {
+          const bool result = slot.call(threads[lane][0], static_cast<std::size_t>(threads[lane][1] - '0'));
+          sim::world::current()->note(std::as_bytes(std::span{&result, 1}));
+        });
     if (all.was_cut()) continue;
     REQUIRE_THAT(failure, Catch::Matchers::Equals(""));
     REQUIRE(slot.taken == slot.given);
