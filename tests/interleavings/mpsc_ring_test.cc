@@ -36,7 +36,7 @@ TEST_CASE("a sole producer is not told full while the consumer is told empty") {
   std::size_t times_full = 0;
   complete::explorer all;
   do {
-    const staged_queue<basic_queue_ref<detail::mpsc_algorithm<int, device, sim::machine, true>>> queue{2};
+    const staged_queue<spsc_ring_ref<int, device, sim::machine>> queue{2};
     std::array<status, 2> told{};
     sim::schedule turns = all.next_schedule();
     std::string failure = sim::launch(turns, 1, 1, [&](sim::lane_id /*lane*/) { static_cast<void>(queue.push(0)); });
