@@ -6,6 +6,7 @@
 #include <fstream>
 #include <iostream>
 #include <random>
+#include <thread>
 
 #include "stress/campaign/campaign.h"
 #include "stress/mutants/mutant.h"
@@ -35,6 +36,7 @@ campaign defaults() {
   campaign plan;
   const bool is_test = environment("TEST_TMPDIR").has_value();
   plan.seed = is_test ? std::stoull(environment("TEST_RANDOM_SEED").value_or("0")) : std::random_device{}();
+  plan.jobs = is_test ? 2 : std::max(std::thread::hardware_concurrency(), 1U);
   plan.shards = std::stoull(environment("TEST_TOTAL_SHARDS").value_or("1"));
   plan.shard = std::stoull(environment("TEST_SHARD_INDEX").value_or("0"));
   if (const auto acknowledgement = environment("TEST_SHARD_STATUS_FILE")) std::ofstream{*acknowledgement}.flush();
@@ -82,6 +84,8 @@ void declare(CLI::App& app, options& chosen) {
   app.add_option("--runs", plan.runs, "Make this many runs of each variant and executor instead")
       ->check(positive)
       ->excludes(seconds);
+  app.add_option("--jobs", plan.jobs, "On the GPU: runs in progress at once (default: the cores; 2 in a test)")
+      ->check(positive);
   app.add_option("--scenario", plan.scenario, "Repeat the scenario that a failure has named")->check(whole);
   app.add_option_function<double>(
          "--watchdog",

@@ -20,8 +20,11 @@ struct on_gpu {
     const support::device_array<std::byte> device_notes{stream, notes.size()};
     setup.shared = device_shared.data();
     setup.notes = device_notes.data();
-    support::launch(stream, {setup.blocks, setup.block_threads}, suite_kernel<Suite>, setup);
-    if (!finishes_within(stream, limit)) return "hang: the kernel did not finish";
+    {
+      const auto turn = turn_on_gpu(setup.blocks);
+      support::launch(stream, {setup.blocks, setup.block_threads}, suite_kernel<Suite>, setup);
+      if (!finishes_within(stream, limit)) return "hang: the kernel did not finish";
+    }
     WARPRING_CUDA(cudaMemcpy(shared.data(), setup.shared, shared.size(), cudaMemcpyDeviceToHost));
     WARPRING_CUDA(cudaMemcpy(notes.data(), setup.notes, notes.size(), cudaMemcpyDeviceToHost));
     return {};
@@ -34,7 +37,9 @@ struct on_gpu {
                           return launch(setup, shared, notes, launch_patience * options.patience);
                         });
     };
-    return stress::enrol(subject{name, "gpu", "", {.lock_free = Suite::lock_free}, support::missing_gpu, run});
+    subject made{name, "gpu", "", {.lock_free = Suite::lock_free}, support::missing_gpu, run};
+    made.overlaps = true;
+    return stress::enrol(std::move(made));
   }
 };
 

@@ -6,7 +6,10 @@ package(default_visibility = [
 # Many runs, and the report of them.
 cc_library(
     name = "campaign",
-    srcs = ["campaign.cc"],
+    srcs = [
+        "campaign.cc",
+        "run_pool.h",
+    ],
     hdrs = ["campaign.h"],
     deps = ["//stress/trial"],
 )

@@ -6,6 +6,7 @@
 #include <ostream>
 #include <unordered_set>
 
+#include "stress/campaign/run_pool.h"
 #include "stress/history/format.h"
 #include "stress/history/timeline.h"
 #include "stress/support/table.h"
@@ -129,27 +130,75 @@ class progress_report {
   clock::time_point shown_ = start_;
 };
 
-score run_subject(const campaign& plan, const subject& who, std::chrono::duration<double> share, std::ostream& out,
-                  progress_report& progress) {
-  const run_options options = plan.options_for(share);
-  score total;
-  if (who.scenarios != nullptr) total.listed = who.scenarios();
-  const auto goes_on = [&] {
-    const std::uint64_t made = total.runs * plan.shards + plan.shard;
-    if (total.listed && (plan.scenario ? total.runs > 0 : made >= *total.listed)) return false;
-    if (plan.runs) return made < *plan.runs;
-    return total.runs == 0 || clock::now() < options.deadline;
-  };
-  while (!total.failed && goes_on()) {
-    const std::uint64_t number =
-        total.listed ? plan.scenario_of(total.runs, *total.listed) : plan.scenario_of(total.runs);
-    progress.before_run(who, total, number);
-    const trial run = run_guarded(who, number, options);
-    total.add(run);
-    if (total.failed) report_failure(plan, who, number, run, out);
+/// Makes the runs, a subject after another, and keeps their scores. Runs that may overlap go on while the next
+/// subject's begin.
+class runner {
+ public:
+  runner(const campaign& plan, std::span<const subject> chosen, std::ostream& out, std::ostream& progress)
+      : plan_{&plan}, chosen_{chosen}, scores_(chosen.size()), out_{&out}, progress_{plan, progress} {}
+
+  /// Returns whether everything held.
+  bool run_all() {
+    std::size_t all_shares = 0;
+    for (const subject& who : chosen_) all_shares += who.shares;
+    std::size_t waiting = all_shares;
+    for (std::size_t index = 0; index < chosen_.size() && held_; ++index) {
+      const subject& who = chosen_[index];
+      if (!who.overlaps) collect_down_to(0);
+      run_subject(index, who.shares * plan_->share_of_next(progress_.elapsed(), waiting, all_shares));
+      waiting -= who.shares;
+    }
+    collect_down_to(0);
+    return held_;
   }
-  return total;
-}
+
+  [[nodiscard]] const score& score_of(std::size_t index) const { return scores_[index]; }
+
+ private:
+  void run_subject(std::size_t index, std::chrono::duration<double> time) {
+    const subject& who = chosen_[index];
+    const run_options options = plan_->options_for(time);
+    std::optional<std::uint64_t>& listed = scores_[index].listed;
+    if (who.scenarios != nullptr) listed = who.scenarios();
+    for (std::uint64_t begun = 0; held_ && goes_on(begun, listed, options); ++begun) {
+      const std::uint64_t number = listed ? plan_->scenario_of(begun, *listed) : plan_->scenario_of(begun);
+      progress_.before_run(who, scores_[index], number);
+      const auto run = [=] { return run_pool::finished_run{index, number, run_guarded(who, number, options)}; };
+      if (who.overlaps) {
+        pool_.start(run);
+        collect_down_to(plan_->jobs - 1);
+      } else {
+        enter(run());
+      }
+    }
+  }
+
+  [[nodiscard]] bool goes_on(std::uint64_t begun, std::optional<std::uint64_t> listed,
+                             const run_options& options) const {
+    const std::uint64_t in_all_shards = begun * plan_->shards + plan_->shard;
+    if (listed && (plan_->scenario ? begun > 0 : in_all_shards >= *listed)) return false;
+    if (plan_->runs) return in_all_shards < *plan_->runs;
+    return begun == 0 || clock::now() < options.deadline;
+  }
+
+  void collect_down_to(std::size_t running) {
+    while (held_ && pool_.running() > running) enter(pool_.take());
+  }
+
+  void enter(const run_pool::finished_run& run) {
+    scores_[run.subject].add(run.result);
+    held_ = run.result.failure.empty();
+    if (!held_) report_failure(*plan_, chosen_[run.subject], run.scenario, run.result, *out_);
+  }
+
+  const campaign* plan_;
+  std::span<const subject> chosen_;
+  std::vector<score> scores_;
+  std::ostream* out_;
+  progress_report progress_;
+  run_pool pool_;
+  bool held_ = true;
+};
 
 }  // namespace
 
@@ -166,8 +215,8 @@ std::uint64_t campaign::scenario_of(std::uint64_t run, std::uint64_t listed) con
 }
 
 std::chrono::duration<double> campaign::share_of_next(std::chrono::duration<double> elapsed, std::size_t waiting,
-                                                      std::size_t subjects) const {
-  return std::max<std::chrono::duration<double>>((duration - elapsed) / waiting, duration / (2 * subjects));
+                                                      std::size_t all) const {
+  return std::max<std::chrono::duration<double>>((duration - elapsed) / waiting, duration / (2 * all));
 }
 
 run_options campaign::options_for(std::chrono::duration<double> share) const {
@@ -180,13 +229,11 @@ bool run_campaign(const campaign& plan, std::span<const subject> chosen, std::os
   const bool lists = std::ranges::all_of(chosen, [](const subject& each) { return each.scenarios != nullptr; });
   table rows{{"variant", "executor", "runs", lists ? "executions" : "schedules", "successful", "(stamped)", "refused",
               "boundaries reached", "verdict"}};
-  progress_report report{plan, progress};
-  bool held = true;
-  std::size_t waiting = chosen.size();
-  for (const subject& who : chosen) {
-    const auto share = plan.share_of_next(report.elapsed(), waiting--, chosen.size());
-    const score total = held ? run_subject(plan, who, share, out, report) : score{};
-    held = held && !total.failed;
+  runner runs{plan, chosen, out, progress};
+  const bool held = runs.run_all();
+  for (std::size_t index = 0; index < chosen.size(); ++index) {
+    const subject& who = chosen[index];
+    const score& total = runs.score_of(index);
     rows.push_back({who.variant, who.place(), with_commas(total.runs), total.distinct(), with_commas(total.successful),
                     with_commas(total.successful_stamped), with_commas(total.refused), name_boundaries(total.reached),
                     total.verdict()});

@@ -22,6 +22,9 @@ struct campaign {
   /// Runs this one scenario again and again.
   std::optional<std::uint64_t> scenario;
 
+  /// How many runs are in progress at once, where they may overlap.
+  unsigned jobs = 1;
+
   std::uint64_t shard = 0;
   std::uint64_t shards = 1;
 
@@ -36,10 +39,10 @@ struct campaign {
   /// The same for a list of so many scenarios. It comes to each once, and any few runs are spread over the whole list.
   [[nodiscard]] std::uint64_t scenario_of(std::uint64_t run, std::uint64_t listed) const;
 
-  /// A schedule or a launch is never cut short, so the `waiting` subjects share what is left. But none gets under half
-  /// an even share.
+  /// The time for one of `all` shares. A schedule or a launch is never cut short, so the `waiting` ones divide what is
+  /// left. But none gets under half of its due.
   [[nodiscard]] std::chrono::duration<double> share_of_next(std::chrono::duration<double> elapsed, std::size_t waiting,
-                                                            std::size_t subjects) const;
+                                                            std::size_t all) const;
 
   /// For a subject that starts now and has so long. With `runs` there is no deadline, so that no clock changes a
   /// result.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <thread>
 
 #include "stress/executors/co_resident.cuh"
@@ -30,13 +31,30 @@ struct gpu_place {
 };
 
 inline bool finishes_within(cudaStream_t stream, watchdog::clock::duration limit) {
-  for (const auto end = watchdog::clock::now() + limit; watchdog::clock::now() < end; std::this_thread::yield()) {
+  constexpr std::chrono::microseconds nap{20};
+  for (const auto end = watchdog::clock::now() + limit; watchdog::clock::now() < end; std::this_thread::sleep_for(nap)) {
     const cudaError_t state = cudaStreamQuery(stream);
     if (state == cudaErrorNotReady) continue;
     detail::check_cuda(state, "the stress kernel");
     return true;
   }
   return false;
+}
+
+/// Runs overlap, and so do their small launches. But wide ones take turns, holding this: each is meant to have all the
+/// multiprocessors, and one that waited behind many others would look hung.
+[[nodiscard]] inline std::unique_lock<std::mutex> turn_on_gpu(std::uint32_t blocks) {
+  constexpr std::uint32_t widest_small_launch = 8;
+  static std::mutex wide_launches;
+  return blocks > widest_small_launch ? std::unique_lock{wide_launches} : std::unique_lock<std::mutex>{};
+}
+
+/// Otherwise the pool returns its memory to the driver at every wait, and the next run has it mapped anew.
+inline void keep_freed_memory() {
+  cudaMemPool_t pool = nullptr;
+  std::uint64_t all = ~std::uint64_t{0};
+  WARPRING_CUDA(cudaDeviceGetDefaultMemPool(&pool, detail::current_device()));
+  WARPRING_CUDA(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &all));
 }
 
 /// A queue of block scope moves into shared memory for the launch.
@@ -90,14 +108,7 @@ class gpu_arena final : public arena {
     work.records = records.data();
     work.luggage = luggage_.data();
     work.board = board_.data();
-    launch(next, work);
-
-    // Copies on the second stream go on beside a kernel that hangs.
-    watchdog guard{patience_};
-    while (!finishes_within(stream_, guard.interval())) {
-      std::vector<record> so_far = records.read(side_stream_);
-      if (guard.hung(so_far)) return {std::move(so_far), board_.read(side_stream_).front().flaw_seen, guard.report()};
-    }
+    if (std::optional<phase_log> hang = launch_and_watch(next, work, records)) return std::move(*hang);
     return {records.read(), board_.read().front().flaw_seen, {}};
   }
 
@@ -118,11 +129,26 @@ class gpu_arena final : public arena {
   }
 
  private:
+  /// Returns what is known of a phase that hangs. Copies on the second stream go on beside its kernel.
+  [[nodiscard]] std::optional<phase_log> launch_and_watch(const phase& next, const workplace& work,
+                                                          const support::device_array<record>& records) const {
+    const auto turn = turn_on_gpu(next.blocks);
+    launch(next, work);
+    for (watchdog guard{patience_}; !finishes_within(stream_, guard.interval());) {
+      std::vector<record> so_far = records.read(side_stream_);
+      if (guard.hung(so_far)) return {{std::move(so_far), board_.read(side_stream_).front().flaw_seen, guard.report()}};
+    }
+    return std::nullopt;
+  }
+
   void launch(const phase& next, const workplace& work) const {
     const std::size_t shared_bytes = Ref::scope == cuda::thread_scope_block ? storage_.size() * sizeof(uint4) : 0;
     const support::launch_shape shape{next.blocks, next.block_threads, shared_bytes};
-    WARPRING_CUDA(cudaFuncSetAttribute(phase_kernel<Ref>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                       static_cast<int>(shared_bytes)));
+    if constexpr (Ref::scope == cuda::thread_scope_block) {
+      // The limit is the kernel's, and so the same for runs that overlap.
+      constexpr auto most = static_cast<int>(Ref::storage_bytes(largest_shared_capacity));
+      WARPRING_CUDA(cudaFuncSetAttribute(phase_kernel<Ref>, cudaFuncAttributeMaxDynamicSharedMemorySize, most));
+    }
     const auto chunks = static_cast<std::uint32_t>(storage_.size());
     if (next.must_run_at_once()) {
       launch_co_resident(stream_, shape, phase_kernel<Ref>, storage_.data(), chunks, plan_->capacity, work);
@@ -142,16 +168,21 @@ class gpu_arena final : public arena {
   support::device_array<blackboard> board_;
 };
 
-/// A variant that is slow under contention gets runs that are `slowdown` times shorter.
+/// A variant that is slow under contention gets runs that are `slowdown` times shorter. The others can make the most of
+/// the GPU, and get more of its time.
 template <class First, class... Others>
 subject gpu_subject(std::string variant, std::uint32_t slowdown = 1) {
   const auto run = [slowdown](std::uint64_t number, const run_options& options) {
     using all = flavours<gpu_arena, First, Others...>;
     const auto processors = static_cast<std::uint32_t>(detail::device_attribute(cudaDevAttrMultiProcessorCount));
     const abilities can{all::list(), {1, 33, 256, 1024}, std::max(processors, 2U), true, (1U << 21) / slowdown};
+    keep_freed_memory();
     return all::run(draw_scenario(number, can), options.patience);
   };
-  return {std::move(variant), "gpu", "", First::traits, support::missing_gpu, run};
+  subject made{std::move(variant), "gpu", "", First::traits, support::missing_gpu, run};
+  made.overlaps = true;
+  made.shares = slowdown == 1 ? 8 : 1;
+  return made;
 }
 
 }  // namespace warpring::stress

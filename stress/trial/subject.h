@@ -40,6 +40,12 @@ struct subject {
   /// Set where the scenarios are a list, to be gone through: returns how many it has. Otherwise they are drawn.
   std::uint64_t (*scenarios)() = nullptr;
 
+  /// Its runs may be in progress beside each other, and beside those of any subject that says the same.
+  bool overlaps = false;
+
+  /// Of a campaign's time.
+  unsigned shares = 1;
+
   /// "threads", or "sim/pct".
   [[nodiscard]] std::string place() const { return scheduler.empty() ? executor : executor + '/' + scheduler; }
 };

@@ -5,7 +5,9 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <warpring/warpring.h>
 
+#include <barrier>
 #include <fstream>
+#include <regex>
 #include <set>
 #include <sstream>
 
@@ -125,6 +127,54 @@ TEST_CASE("a slow subject leaves those after it at least half of their time") {
   CHECK(plan.share_of_next(0s, 4, 4) == 8s);
   CHECK(plan.share_of_next(14s, 3, 4) == 6s);
   CHECK(plan.share_of_next(40s, 1, 4) == 4s);
+}
+
+TEST_CASE("runs overlap only where their subjects allow it, and each is counted once") {
+  constexpr unsigned jobs = 3;
+  std::atomic<unsigned> in_progress = 0;
+  std::atomic<unsigned> most_beside_a_loner = 0;
+  std::barrier all_jobs{jobs};
+  const auto subject_that = [&](bool overlaps) {
+    subject made{overlaps ? "sociable" : "loner", "threads", "", {}, {}, {}};
+    made.overlaps = overlaps;
+    made.run = [&, overlaps](std::uint64_t /*number*/, const run_options& /*options*/) {
+      const unsigned others = in_progress++;
+      if (overlaps) all_jobs.arrive_and_wait();
+      if (!overlaps) most_beside_a_loner = std::max(most_beside_a_loner.load(), others);
+      --in_progress;
+      trial result;
+      result.successful = 100;
+      return result;
+    };
+    return made;
+  };
+  campaign plan = short_campaign();
+  plan.jobs = jobs;
+  plan.runs = 4 * jobs;
+  std::ostringstream out;
+  std::ostringstream progress;
+  CHECK(run_campaign(plan, std::array{subject_that(true), subject_that(false), subject_that(true)}, out, progress));
+  CHECK(most_beside_a_loner == 0);
+  const std::regex full_row{" 12 +- +1,200 "};
+  const std::string report = out.str();
+  CHECK(std::distance(std::sregex_iterator{report.begin(), report.end(), full_row}, {}) == 3);
+}
+
+TEST_CASE("a failure is reported while the runs beside it are stuck") {
+  static std::atomic<bool> released = false;
+  campaign plan = short_campaign();
+  plan.jobs = 2;
+  subject who{"stuck", "threads", "", {}, {}, {}};
+  who.overlaps = true;
+  who.run = [first = plan.scenario_of(0)](std::uint64_t number, const run_options& /*options*/) {
+    if (number == first) released.wait(false);
+    trial result;
+    result.failure = "as planned";
+    return result;
+  };
+  CHECK_THAT(report_of_failed(plan, who), ContainsSubstring("--scenario " + std::to_string(plan.scenario_of(1))));
+  released = true;
+  released.notify_all();
 }
 
 TEST_CASE("shards and seeds draw different scenarios") {
