@@ -1,4 +1,4 @@
-// channel/DIRECTION/16: 16-byte messages between a kernel and one host thread. channel/round_trip/WARPS: one message
+// channel/DIRECTION/BYTES: messages between a kernel and one host thread. channel/round_trip/WARPS: one message
 // each way at a time, with so many warps listening, beside ceiling/round_trip, which is a bare flag each way.
 // channel/round_trip_all_lanes/BLOCKS: the same with every thread of so many blocks listening.
 // channel/give_up/THREADS: each thread waits for 100 microseconds on an empty channel. An item is one thread.
@@ -15,10 +15,11 @@ using message = payload<16>;
 constexpr u32 trips = 5'000;
 constexpr u32 batch = 4096;
 
-__global__ void send_all(to_host_channel_ref<message> channel, u32 count) {
+template <class Message>
+__global__ void send_all(to_host_channel_ref<Message> channel, u32 count) {
   const auto block = cooperative_groups::this_thread_block();
   for (u32 number = thread_number(); number < count; number += gridDim.x * blockDim.x) {
-    if (channel.push(block, message::numbered(number)) != status::ok) return;
+    if (channel.push(block, Message::numbered(number)) != status::ok) return;
   }
 }
 
@@ -31,23 +32,25 @@ __global__ void receive_all(to_device_channel_ref<message> channel, u32 count, u
   atomicAdd(sum, own);
 }
 
+template <class Message>
 u64 digest_of_all(u32 count) {
   u64 sum = 0;
-  for (u32 number = 0; number < count; ++number) sum += message::numbered(number).digest();
+  for (u32 number = 0; number < count; ++number) sum += Message::numbered(number).digest();
   return sum;
 }
 
+template <class Message>
 void to_host(benchmark::State& state) {
-  constexpr u32 count = 1U << 23;
+  constexpr u32 count = (1U << 27) / sizeof(Message);
   const support::stream stream;
-  to_host_channel<message> channel{stream, 1U << 14};
-  std::vector<message> arrived(batch / 4);
-  const u64 expected = digest_of_all(count);
+  to_host_channel<Message> channel{stream, 1U << 14};
+  std::vector<Message> arrived(16'384 / sizeof(Message));
+  const u64 expected = digest_of_all<Message>(count);
   u64 sum = 0;
   measure(
       state, stream, [&] { sum = 0; },
       [&] {
-        support::launch(stream, grid_of(32'768), send_all, channel.ref(), count);
+        support::launch(stream, grid_of(32'768), send_all<Message>, channel.ref(), count);
         bulk_result got{};
         for (std::size_t left = count; left != 0 && got.status == status::ok; left -= got.count) {
           got = channel.pop_some(arrived.data(), arrived.size());
@@ -65,7 +68,7 @@ void to_device(benchmark::State& state) {
   const support::device_array<unsigned long long> sum{stream, 1};
   std::vector<message> all(count);
   for (u32 number = 0; number < count; ++number) all[number] = message::numbered(number);
-  const u64 expected = digest_of_all(count);
+  const u64 expected = digest_of_all<message>(count);
   measure(
       state, stream, [&] { sum.zero(); },
       [&] {
@@ -152,7 +155,8 @@ void bare_round_trip(benchmark::State& state) {
 }
 
 [[maybe_unused]] const bool registered = [] {
-  add("channel/to_host/16", to_host);
+  add("channel/to_host/16", to_host<message>);
+  add("channel/to_host/128", to_host<payload<128>>);
   add("channel/to_device/16", to_device);
   for (const u32 warps : {1U, 16U, 128U}) {
     add("channel/round_trip/" + std::to_string(warps),

@@ -1,8 +1,9 @@
 // How late a call is, when 262,144 threads wait at one queue. The counters are nanoseconds.
 //
 //   late_item/QUEUE      all wait on an empty queue, and single items come: from the push to the return of its pop
-//   late_timeout/QUEUE   all make pairs on a capacity of 1,024, by calls that give up after 100 microseconds: the
-//   overrun late_close/QUEUE     warps only push or only pop, on a capacity of 1: from a close to each thread's return
+//   late_timeout/QUEUE   all make pairs on a capacity of 1,024, by calls limited to 100 microseconds: the overrun
+//   late_close/QUEUE     warps only push or only pop, on a capacity of 1: from a close to each thread's return
+//   worst_call/QUEUE     all make `try_` pushes and pops on a capacity of 32: each thread's longest call
 #include "bench/subjects.cuh"
 
 namespace warpring::bench::crowds {
@@ -15,7 +16,7 @@ constexpr u32 lone_items = 32;
 constexpr i64 gap_ns = 200'000;
 constexpr i64 limit_ns = 100'000;
 
-enum class scene : std::uint8_t { item, timeout, close };
+enum class scene : std::uint8_t { item, timeout, close, trying };
 
 /// An item is the low half of the time at which it was pushed.
 __device__ u32 nanoseconds() { return static_cast<u32>(native_machine::now()); }
@@ -59,6 +60,12 @@ __device__ u32 take_part(Ref queue) {
     while (persist(worst, [&](time_limit limit) { return queue.push_for(item, limit); }) &&
            persist(worst, [&](time_limit limit) { return queue.pop_for(item, limit); })) {
     }
+  } else if constexpr (Scene == scene::trying) {
+    for (bool pushes = true, is_open = true; is_open; pushes = !pushes) {
+      const u32 began = nanoseconds();
+      is_open = (pushes ? queue.try_push(item) : queue.try_pop(item)) != status::closed;
+      worst = max(worst, nanoseconds() - began);
+    }
   } else {
     while ((threadIdx.x / detail::warp_lanes % 2 == 0 ? queue.push(item) : queue.pop(item)) == status::ok) {
     }
@@ -77,7 +84,7 @@ __global__ void FULL_OCCUPANCY play(Ref queue, u32* notes) {
 template <scene Scene, class Ref>
 void time_scene(benchmark::State& state) {
   const support::stream stream;
-  const arena<Ref> queue{stream, Scene == scene::close ? 1U : 1024U};
+  const arena<Ref> queue{stream, Scene == scene::close ? 1U : Scene == scene::trying ? 32U : 1024U};
   const support::device_array<u32> notes{stream, block_threads + crowd};
   std::vector<u32> samples;
   const auto gather_samples = [&] {
@@ -100,6 +107,7 @@ void time_scene(benchmark::State& state) {
     add(std::string{"late_item/"} + V::name, time_scene<scene::item, ref>);
     add(std::string{"late_timeout/"} + V::name, time_scene<scene::timeout, ref>);
     add(std::string{"late_close/"} + V::name, time_scene<scene::close, ref>);
+    if constexpr (ref::traits.lock_free) add(std::string{"worst_call/"} + V::name, time_scene<scene::trying, ref>);
   }
 });
 

@@ -17,11 +17,13 @@ using detail::u64;
 
 inline constexpr u32 block_threads = 256;
 
-// Eight blocks to a multiprocessor, where the architecture has room: 262,144 threads then fill an H100.
+// 2,048 threads to a multiprocessor, where the architecture has room: 262,144 threads then fill an H100.
 #if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000)
 #define FULL_OCCUPANCY __launch_bounds__(block_threads, 8)
+#define TWO_WIDEST_BLOCKS __launch_bounds__(1024, 2)
 #else
 #define FULL_OCCUPANCY __launch_bounds__(block_threads)
+#define TWO_WIDEST_BLOCKS __launch_bounds__(1024)
 #endif
 
 inline support::launch_shape grid_of(u32 threads) {

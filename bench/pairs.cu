@@ -35,6 +35,26 @@ void add_size() {
                  pairs_by_thread<ref>, {8'192, 262'144});
 }
 
+/// ticket_ring by its `try_` calls, each of which draws with a CAS.
+struct ticket_ring_by_try : ticket_ring_ref<payload<4>> {
+  using basic_queue_ref::basic_queue_ref;
+  static constexpr bool meant_to_wait = false;
+};
+
+/// With no patience, every call posts a request.
+using impatient_ring =
+    basic_queue_ref<detail::wait_free_algorithm<payload<4>, cuda::thread_scope_device, native_machine, 0>>;
+
+[[maybe_unused]] const bool settings_registered = [] {
+  add_pairs<ticket_ring_item_only_ref<payload<4>>>("pairs/ticket_ring_item_only/thread", 1);
+  add_pairs<cycle_ring_item_only_ref<payload<4>>>("pairs/cycle_ring_item_only/thread", 1);
+  add_pairs<ticket_ring_by_try>("pairs/ticket_ring_by_try/thread", 1, pairs_by_thread<ticket_ring_by_try>,
+                                {32, 8'192, 32'768, 262'144});
+  add_pairs<impatient_ring>("pairs/wait_free_ring_slow/thread", 256, pairs_by_thread<impatient_ring>, {32, 8'192});
+  add_size<variants::cycle_ring, 12>();
+  return true;
+}();
+
 [[maybe_unused]] const bool registered = for_each_subject([]<class S>(S /*subject*/) {
   using ref = variants::ref_of<S, payload<4>>;
   const std::string prefix = std::string{"pairs/"} + S::name;
@@ -42,7 +62,11 @@ void add_size() {
   // With no hot word, its rate grows with the threads that are resident.
   if constexpr (std::is_same_v<S, variants::work_queue>) kernel = pairs_by_resident_thread<ref>;
   add_pairs<ref>(prefix + "/thread", S::slowdown, kernel, {32, 128, 512, 2'048, 8'192, 32'768, 131'072, 262'144});
-  if constexpr (requires { ref::traits; }) add_pairs<ref>(prefix + "/block", S::slowdown, pairs_by_block<ref>);
+  if constexpr (std::is_same_v<S, variants::wait_free_ring>) {
+    add_pairs<ref>(prefix + "/block", 1, pairs_by_roomy_block<ref>);
+  } else if constexpr (requires { ref::traits; }) {
+    add_pairs<ref>(prefix + "/block", S::slowdown, pairs_by_block<ref>);
+  }
   add_size<S, 4>();
   add_size<S, 16>();
   add_size<S, 64>();

@@ -52,9 +52,10 @@ class arena {
 };
 
 template <class Ref>
-constexpr bool meant_to_wait = requires { Ref::meant_to_wait; } || requires(Ref queue) {
-  detail::access::algorithm(queue).draw_tickets(detail::pushing{}, solo_group{}, true);
-};
+constexpr bool meant_to_wait = [] {
+  if constexpr (requires { Ref::meant_to_wait; }) return Ref::meant_to_wait;
+  return requires(Ref queue) { detail::access::algorithm(queue).draw_to_wait(detail::pushing{}, 1U); };
+}();
 
 /// Returns the pair's balance, which a refusal spoils. `group` is nothing for the per-thread calls.
 template <class Ref, class... Group>
@@ -93,6 +94,12 @@ __global__ void FULL_OCCUPANCY pairs_by_resident_thread(Ref queue, u32 pairs, u6
 
 template <class Ref>
 __global__ void FULL_OCCUPANCY pairs_by_block(Ref queue, u32 pairs, u64* balances) {
+  run_pairs(queue, pairs, balances, cooperative_groups::this_thread_block());
+}
+
+/// For a queue whose slow path would spill, were it held to the registers of a full GPU.
+template <class Ref>
+__global__ void __launch_bounds__(block_threads, 4) pairs_by_roomy_block(Ref queue, u32 pairs, u64* balances) {
   run_pairs(queue, pairs, balances, cooperative_groups::this_thread_block());
 }
 

@@ -1,5 +1,6 @@
 // What sharding costs. stray/work_queue: how far from FIFO it is. one_producer/VARIANT: one block feeds the whole GPU.
-// one_consumer/VARIANT: one block collects from it.
+// one_consumer/VARIANT: one block collects from it; in one_consumer_bulk, eight items a thread in each call.
+// one_to_one/VARIANT: one block feeds another, and one_to_one_bulk likewise.
 #include <warpring/warpring.h>
 
 #include "bench/pairs.cuh"
@@ -65,32 +66,59 @@ void add_feeding(const std::string& name, bool notes_order) {
   });
 }
 
-template <class Ref>
+/// Block 0 pops until it has all items, with `Bulk` of them for each thread in a call. Returns their digests.
+template <u32 Bulk, class Ref>
+__device__ u64 pop_all(Ref queue) {
+  const auto block = cooperative_groups::this_thread_block();
+  u64 digests = 0;
+  for (u32 left = count / blockDim.x; __syncthreads_or(left != 0) != 0;) {
+    item got[Bulk]{};
+    u32 popped = 0;
+    if constexpr (Bulk == 1) popped = queue.pop(block, *got) == status::ok ? 1 : 0;
+    if constexpr (Bulk != 1) popped = static_cast<u32>(queue.try_pop_n(block, got, min(left, Bulk)).count);
+    for (u32 i = 0; i < Bulk; ++i) digests += i < popped ? got[i].digest() : 0;
+    left -= popped;
+  }
+  return digests;
+}
+
+/// The other blocks push. A sole one does so as a block, and in bulk too.
+template <u32 Bulk, bool Sole, class Ref>
 __global__ void __launch_bounds__(1024) collect(Ref queue, u64* balances) {
-  u64 balance = 0;
-  if (blockIdx.x == 0) {
-    for (u32 number = threadIdx.x; number < count; number += blockDim.x) {
-      if (item got{}; queue.pop(cooperative_groups::this_thread_block(), got) == status::ok) balance += got.digest();
-    }
-  } else {
-    for (u32 number = thread_number() - blockDim.x; number < count; number += (gridDim.x - 1) * blockDim.x) {
-      if (queue.push(item::numbered(number)) == status::ok) balance -= item::numbered(number).digest();
-    }
+  constexpr u32 each = Sole ? Bulk : 1;
+  u64 balance = blockIdx.x == 0 ? pop_all<Bulk>(queue) : 0;
+  for (u32 number = (thread_number() - blockDim.x) * each; blockIdx.x != 0 && number < count;
+       number += (gridDim.x - 1) * blockDim.x * each) {
+    item own[each];
+    for (u32 i = 0; i < each; ++i) own[i] = item::numbered(number + i);
+    std::size_t pushed = 0;
+    if constexpr (Sole) pushed = queue.try_push_n(cooperative_groups::this_thread_block(), own, each).count;
+    if constexpr (!Sole) pushed = queue.push(*own) == status::ok ? 1 : 0;
+    for (u32 i = 0; i < each; ++i) balance -= i < pushed ? own[i].digest() : 1;
   }
   balances[thread_number()] = balance;
 }
 
-template <class Ref>
+template <u32 Bulk, bool Sole, class Ref>
 void collecting(benchmark::State& state) {
-  const auto blocks = static_cast<u32>(support::device_properties().multiProcessorCount);
+  const auto blocks = Sole ? 2 : static_cast<u32>(support::device_properties().multiProcessorCount);
   time_traffic<Ref>(state, count, blocks * 1024, count, [&](cudaStream_t stream, Ref queue, u64* balances) {
-    support::launch(stream, {blocks, 1024}, collect<Ref>, queue, balances);
+    support::launch(stream, {blocks, 1024}, collect<Bulk, Sole, Ref>, queue, balances);
   });
 }
 
+template <bool Sole, class Ref>
+void add_collecting(const std::string& name) {
+  const std::string workload = Sole ? "one_to_one" : "one_consumer";
+  add(workload + '/' + name, collecting<1, Sole, Ref>);
+  add(workload + "_bulk/" + name, collecting<8, Sole, Ref>);
+}
+
 [[maybe_unused]] const bool registered = [] {
-  add("one_consumer/mpsc_ring", collecting<mpsc_ring_ref<item>>);
-  add("one_consumer/counted_ring", collecting<counted_ring_ref<item>>);
+  add_collecting<false, mpsc_ring_ref<item>>("mpsc_ring");
+  add_collecting<false, counted_ring_ref<item>>("counted_ring");
+  add_collecting<true, spsc_ring_ref<item>>("spsc_ring");
+  add_collecting<true, counted_ring_ref<item>>("counted_ring");
   for (const bool notes_order : {false, true}) {
     const std::string workload = notes_order ? "stray/" : "one_producer/";
     add_feeding<work_queue_ref<item>>(workload + "work_queue", notes_order);

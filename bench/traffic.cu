@@ -45,6 +45,7 @@ void time_plan(benchmark::State& state, u32 capacity, u32 threads, plan load) {
   time_traffic<Ref>(state, capacity, threads, 2 * pushes, [&](cudaStream_t stream, Ref queue, u64* balances) {
     support::launch(stream, grid_of(threads), follow<Ref>, queue, load, balances);
   });
+  report_registers(state, follow<Ref>);
 }
 
 /// Even lanes push and odd lanes pop, each at its own pace, so that warps fall apart into single callers.
@@ -103,6 +104,7 @@ void time_polls(benchmark::State& state, u32 threads, u32 polls, bool full) {
       [&] { support::launch(stream, grid_of(threads), poll<Ref>, queue.ref(), full, polls, surprises.data()); },
       [&] { return surprises.even(); });
   state.SetItemsProcessed(state.iterations() * threads * polls);
+  report_registers(state, poll<Ref>);
 }
 
 [[maybe_unused]] const bool registered = for_each_subject([]<class S>(S /*subject*/) {

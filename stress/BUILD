@@ -60,8 +60,16 @@ WAIT_FREE = [
 
 QUEUES = VARIANT_NAMES + ["wait_free_ring_slow"]
 
+# Host threads have no blocks, and gain nothing from either.
+OPT_INS = [
+    "ticket_ring_item_only",
+    "cycle_ring_item_only",
+    "ticket_ring_funnel",
+    "counted_ring_funnel",
+]
+
 # These have a list of small scenarios, for the complete search.
-SEARCHED = QUEUES + [
+SEARCHED = QUEUES + OPT_INS + [
     "cycle_ring_plain",
     "bump_pool",
     "index_pool",
@@ -190,7 +198,7 @@ cc_binary(
         shard_count = 2,
         tags = ["one-thread"] + (["no-sanitizer"] if scheduler != "random" else []),
     )
-    for subject in QUEUES + BLOCKS + ["cycle_ring_plain"]
+    for subject in QUEUES + OPT_INS + BLOCKS + ["cycle_ring_plain"]
     for scheduler, flags in TEST_FLAGS.items()
     if scheduler != "freeze" or subject not in NEVER_FROZEN
     if scheduler != "starve" or subject in WAIT_FREE
@@ -243,7 +251,7 @@ cc_binary(
         binary = ":stress",
         shard_count = 2,
     )
-    for subject in QUEUES + BLOCKS + INLINED
+    for subject in QUEUES + OPT_INS + BLOCKS + INLINED
 ]
 
 sh_test(

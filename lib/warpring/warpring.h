@@ -16,6 +16,7 @@
 #include <warpring/queue/append_buffer.h>
 #include <warpring/queue/counted_ring.h>
 #include <warpring/queue/cycle_ring.h>
+#include <warpring/queue/funnel.h>
 #include <warpring/queue/linked_queue.h>
 #include <warpring/queue/mpsc_ring.h>
 #include <warpring/queue/packed_ring.h>

@@ -5,30 +5,35 @@
 namespace warpring::stress {
 namespace {
 
-/// One queue through two launches: a race, and then one block alone that drains it, fills it and drains it again.
+/// One queue through a race, and then through quiet calls, each alone: a load and a drain of a part, a drain of the
+/// rest, a load of more than fits, and a last drain.
 class array_run {
   using value = array_layout::value;
   static constexpr std::uint32_t blank = ~0U;
-  static constexpr std::uint32_t quiet_rounds = 3;
 
  public:
-  array_run(const array_subject& subject, const bench& setup, dice& random) : subject_{subject}, setup_{setup} {
+  /// All schedules of a tiny run are tried, so it has few quiet calls.
+  array_run(const array_subject& subject, const bench& setup, bool is_tiny, dice& random) : subject_{subject}, setup_{setup} {
     result_.summary =
         std::string{subject.name} + ", capacity " + std::to_string(setup.capacity) + ", " + describe(setup);
     for (std::uint32_t block = 0; block < setup.blocks; ++block) {
       for (std::uint32_t round = 0; round < setup.rounds; ++round) draw_call(block, random);
     }
     racing_ = calls_.size();
-    for (const action act : {action::pop, action::push, action::pop}) add_call(act, true, setup.capacity + 1);
+    const auto add_quiet = [&](action act, std::uint32_t count) {
+      add_call(act, is_tiny || random.one_in(2) ? array_way::overlapping : array_way::commit_at_rest, count);
+    };
+    if (!is_tiny) {
+      for (const action act : {action::push, action::pop}) add_quiet(act, random.between(1, setup.capacity));
+    }
+    for (const action act : {action::pop, action::push, action::pop}) add_quiet(act, setup.capacity + 1);
   }
 
   trial run(const launcher& launch) {
-    shared_bytes shared{array_layout{setup_}.items + quiet_rounds * sizeof(array_call) + items_.size() * sizeof(value)};
-    bench quiet = setup_;
-    quiet.blocks = 1;
-    quiet.rounds = quiet_rounds;
+    shared_bytes shared{array_layout{setup_}.items + items_.size() * sizeof(value)};
     if (make(launch, setup_, shared.span(), std::span{calls_}.first(racing_)) &&
-        make(launch, quiet, shared.span(), std::span{calls_}.subspan(racing_))) {
+        std::ranges::all_of(std::span{calls_}.subspan(racing_),
+                            [&](array_call& call) { return make_quietly(launch, shared.span(), call); })) {
       check_results();
       if (result_.failure.empty()) check_deliveries();
       if (result_.failure.empty() && subject_.traits.linearizable_fifo) check_order();
@@ -46,15 +51,15 @@ class array_run {
     const bool as_array = !random.one_in(3);
     const std::uint32_t count = random.between(1, as_array ? 2 * setup_.block_threads + 1 : longest_bulk);
     closes_ = closes_ || act == action::close;
-    add_call(act, as_array, barred || act == action::close ? 0 : count);
+    add_call(act, as_array ? array_way::overlapping : array_way::bulk_call, barred || act == action::close ? 0 : count);
   }
 
-  void add_call(action act, bool as_array, std::uint32_t count) {
+  void add_call(action act, array_way way, std::uint32_t count) {
     const auto first = static_cast<std::uint32_t>(items_.size());
     for (std::uint32_t i = 0; i < count; ++i)
       items_.push_back(value::numbered(act == action::push ? first + i : blank, 0));
     owners_.resize(items_.size(), calls_.size());
-    calls_.push_back({act, as_array, first, count, {0, status::ok}});
+    calls_.push_back({act, way, first, count, {0, status::ok}});
   }
 
   /// Returns whether the launch has finished.
@@ -68,6 +73,17 @@ class array_run {
     std::copy_n(shared_calls, calls.size(), calls.begin());
     std::copy_n(shared_items, items_.size(), items_.begin());
     return result_.failure.empty();
+  }
+
+  bool make_quietly(const launcher& launch, std::span<std::byte> shared, array_call& call) {
+    bench quiet = setup_;
+    quiet.rounds = 1;
+    if (call.way == array_way::commit_at_rest) {
+      std::vector<array_call> shares(quiet.blocks, {call.act, array_way::move_at_rest, call.first, call.count, {}});
+      if (!make(launch, quiet, shared, shares)) return false;
+    }
+    quiet.blocks = 1;
+    return make(launch, quiet, shared, {&call, 1});
   }
 
   void fail(const std::string& why) {
@@ -87,12 +103,13 @@ class array_run {
       if (call.result.status == status::full) result_.reached |= at_full;
     }
     const bulk_result filled = closes_ ? bulk_result{0, status::closed} : bulk_result{setup_.capacity, status::full};
-    if (calls_.at(racing_ + 1).result != filled) fail("a load into the drained queue did not get all its places");
+    if (calls_.at(calls_.size() - 2).result != filled) fail("a load into the drained queue did not get all its places");
   }
 
   /// As docs/queues.md warns of cycle_ring.
   [[nodiscard]] bool may_reorder(std::size_t load) const {
-    return !subject_.loads_in_order_beside_pops && load < racing_ && setup_.blocks > 1 && calls_.at(load).as_array;
+    return !subject_.loads_in_order_beside_pops && load < racing_ && setup_.blocks > 1 &&
+           calls_.at(load).way == array_way::overlapping;
   }
 
   [[nodiscard]] std::span<const value> popped_by(const array_call& call) const {
@@ -128,7 +145,7 @@ class array_run {
 
   [[nodiscard]] std::size_t block_of(std::size_t call) const { return std::min(call, racing_) / setup_.rounds; }
 
-  /// Each block pops any one block's items in the order of their pushes, and the quiet launch gets the last of them.
+  /// Each block pops any one block's items in the order of their pushes, and the quiet calls get the last of them.
   void check_order() {
     std::map<std::pair<std::size_t, std::size_t>, std::uint32_t> latest;
     for (std::size_t pop = 0; pop < calls_.size(); ++pop) {
@@ -168,7 +185,7 @@ trial run_array_calls(std::uint64_t number, extent size, std::span<const array_s
   setup.stamped = false;
   setup.capacity = random.between(1, random.pick({1U, 4U}) * setup.block_threads + 1);
   setup.mode = array_layout::mode_for(variant, subjects[variant].storage_bytes(setup.capacity));
-  return array_run{subjects[variant], setup, random}.run(launch);
+  return array_run{subjects[variant], setup, size == extent::tiny, random}.run(launch);
 }
 
 }  // namespace warpring::stress

@@ -1,8 +1,9 @@
-// An owner's load and drain, on every variant, beside each other, ordinary calls and a close. Each item that a call has
-// counted comes out once, in order where the variant promises that, and no place is lost.
+// An owner's load and drain, on every variant, beside each other, ordinary calls and a close; and at rest. Each item
+// that a call has counted comes out once, in order where the variant promises that, and no place is lost.
 #pragma once
 
 #include <warpring/core/basic_queue_ref.h>
+#include <warpring/core/detail/calls_at_rest.h>
 
 #include <algorithm>
 #include <array>
@@ -13,10 +14,17 @@
 
 namespace warpring::stress {
 
+enum class array_way : std::uint8_t {
+  bulk_call,  ///< One thread makes an ordinary one.
+  overlapping,
+  move_at_rest,  ///< All blocks of the launch make this same call.
+  commit_at_rest,
+};
+
 /// What a block does in one round, and what came of it.
 struct array_call {
-  action act;     ///< `push`, `pop` or `close`.
-  bool as_array;  ///< Otherwise one thread makes an ordinary bulk call.
+  action act;  ///< `push`, `pop` or `close`.
+  array_way way;
   std::uint32_t first;
   std::uint32_t count;
   bulk_result result;
@@ -103,23 +111,32 @@ struct array_suite<std::tuple<Variants...>> {
     for (std::uint32_t round = 0; round < setup.rounds; ++round) {
       array_call& call = reinterpret_cast<array_call*>(setup.shared + parts.calls)[block * setup.rounds + round];
       auto* const items = reinterpret_cast<array_layout::value*>(setup.shared + parts.items) + call.first;
-      if (call.act == action::push)
-        move(queue, detail::pushing{}, members, call, static_cast<const array_layout::value*>(items));
-      if (call.act == action::pop) move(queue, detail::popping{}, members, call, items);
+      const auto move = [&](auto side, auto* own_items) {
+        if (call.way == array_way::move_at_rest) {
+          detail::move_at_rest(queue, side, members, block, setup.blocks, own_items, call.count);
+        } else {
+          make_whole_call(queue, side, members, call, own_items);
+        }
+      };
+      if (call.act == action::push) move(detail::pushing{}, static_cast<const array_layout::value*>(items));
+      if (call.act == action::pop) move(detail::popping{}, items);
       if (call.act == action::close && members.rank() == 0) queue.close();
       members.sync();
     }
   }
 
   template <class Algorithm, class Side, class Group, class Item>
-  WARPRING_HOST_DEVICE static void move(const Algorithm& queue, Side side, const Group& members, array_call& call,
-                                        Item* items) {
-    if (call.as_array) {
-      const bulk_result result = detail::transfer_array(queue, side, members, items, call.count);
-      if (members.rank() == 0) call.result = result;
-    } else if (members.rank() == 0) {
-      call.result = detail::transfer(queue, side, solo_group{}, items, std::size_t{call.count});
+  WARPRING_HOST_DEVICE static void make_whole_call(const Algorithm& queue, Side side, const Group& members,
+                                                   array_call& call, Item* items) {
+    if (call.way == array_way::bulk_call) {
+      if (members.rank() == 0)
+        call.result = detail::transfer(queue, side, solo_group{}, items, std::size_t{call.count});
+      return;
     }
+    const std::size_t moved =
+        call.way == array_way::commit_at_rest ? detail::commit_at_rest(queue, side, members, call.count) : 0;
+    const bulk_result rest = detail::transfer_array(queue, side, members, items + moved, call.count - moved);
+    if (members.rank() == 0) call.result = {moved + rest.count, rest.status};
   }
 };
 

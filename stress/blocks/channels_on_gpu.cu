@@ -9,12 +9,12 @@
 namespace warpring::stress {
 namespace {
 
-using message = item<12>;
 constexpr std::uint32_t bad_message = ~0U;
 
 /// A record's `state` is 1 + the status. Thread 0 closes after `closes_after` rounds, and a receiver then goes on.
 template <class Ref>
 __global__ void __launch_bounds__(1024) channel_kernel(Ref channel, bench setup, std::uint32_t closes_after) {
+  using message = typename Ref::value_type;
   auto* const luggage = reinterpret_cast<std::uint32_t*>(setup.shared);
   const std::uint32_t thread = gpu_place::thread();
   for (std::uint32_t round = 0; round < setup.rounds; ++round) {
@@ -45,12 +45,15 @@ __global__ void __launch_bounds__(1024) channel_kernel(Ref channel, bench setup,
   }
 }
 
-__global__ void count_left(to_device_channel_ref<message> channel, record* notes) {
-  for (message left{}; channel.try_pop(left) == status::ok;) *notes++ = {left.number(0), 0, 0, 1, 0};
+template <class Message>
+__global__ void count_left(to_device_channel_ref<Message> channel, record* notes) {
+  for (Message left{}; channel.try_pop(left) == status::ok;) *notes++ = {left.number(0), 0, 0, 1, 0};
 }
 
 template <class Channel>
 class channel_run {
+  using message = typename Channel::value_type;
+
  public:
   channel_run(std::uint64_t number, const run_options& options)
       : random_{dice{number}.next()}, patience_{options.patience} {
@@ -100,7 +103,7 @@ class channel_run {
     transcribe(notes.read(), setup_.rounds, 0);
     if constexpr (!to_host) {
       // A receiver that is told `closed` has seen the channel drained. Timeouts may leave messages behind.
-      support::launch(stream_, {1, 1}, count_left, channel.ref(), left.data());
+      support::launch(stream_, {1, 1}, count_left<message>, channel.ref(), left.data());
       transcribe(left.read(), capacity_, 1);
       if (kernel_told_closed_ && left.read().front().state != 0) result_.failure = "a pop returned closed too soon";
     }
@@ -159,16 +162,18 @@ class channel_run {
   trial result_;
 };
 
-template <class Channel>
+/// Small and large messages have different slots on the way to the host.
+template <template <class> class Channel>
 bool enrol_channel(const char* name) {
   const auto run = [](std::uint64_t number, const run_options& options) {
-    return channel_run<Channel>{number, options}.run();
+    if (number % 2 == 0) return channel_run<Channel<item<12>>>{number, options}.run();
+    return channel_run<Channel<item<48, 16>>>{number, options}.run();
   };
-  return enrol(subject{name, "gpu", "", Channel::traits, support::missing_gpu, run});
+  return enrol(subject{name, "gpu", "", Channel<item<12>>::traits, support::missing_gpu, run});
 }
 
-[[maybe_unused]] const bool channels_enrolled = enrol_channel<to_host_channel<message>>("to_host_channel") &&
-                                                enrol_channel<to_device_channel<message>>("to_device_channel");
+[[maybe_unused]] const bool channels_enrolled =
+    enrol_channel<to_host_channel>("to_host_channel") && enrol_channel<to_device_channel>("to_device_channel");
 
 }  // namespace
 }  // namespace warpring::stress

@@ -32,7 +32,8 @@ struct gpu_place {
 
 inline bool finishes_within(cudaStream_t stream, watchdog::clock::duration limit) {
   constexpr std::chrono::microseconds nap{20};
-  for (const auto end = watchdog::clock::now() + limit; watchdog::clock::now() < end; std::this_thread::sleep_for(nap)) {
+  for (const auto end = watchdog::clock::now() + limit; watchdog::clock::now() < end;
+       std::this_thread::sleep_for(nap)) {
     const cudaError_t state = cudaStreamQuery(stream);
     if (state == cudaErrorNotReady) continue;
     detail::check_cuda(state, "the stress kernel");

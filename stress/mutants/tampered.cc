@@ -184,6 +184,27 @@ void weaken_each(std::vector<subject>& all) {
     if (made.what == verb::maximum && made.scope == sim::reach::block) made.operand = 0;
   }));
 
+  const auto adding_less_in = [](std::string_view function) {
+    return [function](access& made) {
+      if (made.what == verb::add && is_in(made, function)) made.operand /= 2;
+    };
+  };
+  all.push_back(tampered("waiters_share_a_position", library_variant("cycle_ring"), adding_less_in("::draw_to_wait(")));
+  all.push_back(tampered("waiter_claims_too_little", counted, adding_less_in("::claim_patiently(")));
+  all.push_back(
+      tampered("funnel_asks_too_little", library_variant("ticket_ring_funnel"), adding_less_in("::request(")));
+  all.push_back(
+      tampered("places_lost_at_rest", library_variant("array_calls"), adding_less_in("calls_at_rest::commit(")));
+
+  // A push passes on a run that ends one position later than what it has filled.
+  all.push_back(tampered("unfilled_slot_passed_on", library_variant("packed_ring"), [](access& made) {
+    if (made.what == verb::store && is_in(made, "::end_turn(")) ++made.operand;
+  }));
+
+  all.push_back(tampered("wrong_guess_accepted", library_variant("warp_counter"), [](access& made) {
+    if (made.what == verb::weak_cas) made.compared_bits = 0;
+  }));
+
   const simulated_variant impatient = library_variant("wait_free_ring_slow");
   // A helper that has fallen behind moves a request on all the same.
   all.push_back(tampered("stale_helper_advances", impatient, [](access& made) {

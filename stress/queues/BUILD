@@ -19,6 +19,7 @@ cc_library(
         srcs = [
             "both_ends.h",
             "on_{}.cc".format(executor),
+            "opt_ins.h",
         ],
         deps = [
             ":impatient",
@@ -36,6 +37,7 @@ cc_library(
 cuda_library(
     name = "on_gpu",
     srcs = ["on_gpu.cu"],
+    hdrs = ["opt_ins.h"],
     tags = ["cuda"],
     deps = [
         ":impatient",

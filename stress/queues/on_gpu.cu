@@ -1,6 +1,7 @@
 // Enrols the variants on the GPU.
 #include "stress/executors/gpu_executor.cuh"
 #include "stress/queues/impatient.h"
+#include "stress/queues/opt_ins.h"
 #include "stress/worker/stalling_machine.h"
 #include "tools/support/variants.h"
 
@@ -37,6 +38,25 @@ using outlined_ref = decltype(outline(variants::ref_of<V, T, Scope, Machine>{}))
     enrol(gpu_subject<variants::ref_of<V, item<4>>, large_items, stalling, in_shared_memory>(V::name));
   }
 });
+
+struct grid_blocks {
+  static constexpr std::size_t most = 16'384;
+
+  WARPRING_HOST_DEVICE static std::size_t own() {
+#ifdef __CUDA_ARCH__
+    return blockIdx.x;
+#else
+    return 0;
+#endif
+  }
+};
+
+[[maybe_unused]] const bool opt_ins_on_gpu =
+    for_each_opt_in<item<4>, native_machine, grid_blocks>([]<class Ref>(const char* name, Ref /*ref*/) {
+      subject made = gpu_subject<decltype(outline(Ref{}))>(name);
+      made.shares = 2;
+      enrol(std::move(made));
+    });
 
 template <class T, class Machine>
 using outlined_impatient = decltype(outline(impatient_ring<T, cuda::thread_scope_device, Machine>{}));

@@ -2,6 +2,7 @@
 #include "stress/executors/sim_executor.h"
 #include "stress/queues/both_ends.h"
 #include "stress/queues/impatient.h"
+#include "stress/queues/opt_ins.h"
 #include "tools/support/variants.h"
 
 namespace warpring::stress {
@@ -29,9 +30,20 @@ using plain_cycle_ring =
     enrol(simulate<impatient_ring<item<4>, cuda::thread_scope_device, sim::machine>,
                    impatient_ring<item<12>, cuda::thread_scope_device, sim::machine>>(impatient_name));
 
+struct simulated_blocks {
+  static constexpr std::size_t most = sim::most_lanes;
+
+  /// That of its first lane.
+  static std::size_t own() { return sim_place::thread() - sim_place::block().rank(); }
+};
+
+[[maybe_unused]] const bool opt_ins_in_sim = for_each_opt_in<item<4>, sim::machine, simulated_blocks>(
+    []<class Ref>(const char* name, Ref /*ref*/) { enrol(simulate<Ref>(name)); });
+
 [[maybe_unused]] const bool channels_in_sim = [] {
-  for (simulated_variant channel : {simulate<to_host_queue<item<8>, sim::machine>>("to_host_channel"),
-                                    simulate<to_device_queue<item<8>, sim::machine>>("to_device_channel")}) {
+  for (simulated_variant channel :
+       {simulate<to_host_queue<item<8>, sim::machine>, to_host_queue<item<12>, sim::machine>>("to_host_channel"),
+        simulate<to_device_queue<item<8>, sim::machine>>("to_device_channel")}) {
     channel.freezes = false;
     enrol(channel);
   }

@@ -19,7 +19,8 @@ namespace {
                           impatient_ring<item<12>, cuda::thread_scope_device, native_machine>>(impatient_name));
 
 [[maybe_unused]] const bool channels_on_threads =
-    enrol(threads_subject<to_host_queue<item<12>, stalling_machine>>("to_host_channel")) &&
+    enrol(threads_subject<to_host_queue<item<12>, stalling_machine>, to_host_queue<item<64, 32>, native_machine>>(
+        "to_host_channel")) &&
     enrol(threads_subject<to_device_queue<item<12>, stalling_machine>>("to_device_channel"));
 
 }  // namespace

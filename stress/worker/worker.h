@@ -280,7 +280,8 @@ class worker {
       note(record_of(now, i).value, number);
       if (!items[i].is(number, work_.salt)) {
         report(flaw::torn_item);
-      } else if (number < work_.luggage_count && machine::read(work_.luggage[number]) != ~number) {
+      } else if (!Ref::traits.hands_over_item_only && number < work_.luggage_count &&
+                 machine::read(work_.luggage[number]) != ~number) {
         report(flaw::stale_data);
       }
     }

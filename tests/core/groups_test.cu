@@ -47,6 +47,12 @@ __device__ void observe(const Group& named, view* views) {
 
 __global__ void __launch_bounds__(1024) whole_block(view* views) { observe(cg::this_thread_block(), views); }
 
+__global__ void whole_clusters([[maybe_unused]] view* views) {
+#if __CUDA_ARCH__ >= 900
+  observe(cg::this_cluster(), views);
+#endif
+}
+
 template <unsigned Size>
 __global__ void tiles(view* views) {
   __shared__ cg::block_tile_memory<256> scratch;
@@ -142,6 +148,13 @@ GPU_TEST("a block of any shape is one group") {
   const auto views = array<view>(std::size_t{shape.x} * shape.y * shape.z);
   launch({1, shape}, whole_block, views.data());
   check_views(views.read(), [](int) { return 0; });
+}
+
+GPU_TEST("a cluster is one group") {
+  const unsigned threads = GENERATE(1U, 33U, 256U);
+  const auto views = array<view>(std::size_t{6} * threads);
+  launch_clusters({6, threads}, 3, whole_clusters, views.data());
+  check_views(views.read(), [threads](int thread) { return thread / static_cast<int>(3 * threads); });
 }
 
 GPU_TEST("a tile of any width is one group") {

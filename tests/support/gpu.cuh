@@ -31,6 +31,18 @@ struct on_gpu : needs_gpu {
     support::launch(stream, shape, kernel, arguments...);
   }
 
+  /// With so many `blocks` in each cluster. It skips the test where the GPU or the kernel has none.
+  template <class... Parameters, class... Arguments>
+  void launch_clusters(support::launch_shape shape, unsigned blocks, void (*kernel)(Parameters...),
+                       const Arguments&... arguments) const {
+    if (detail::kernel_attributes(kernel).ptxVersion < 90) SKIP("clusters take sm_90");
+    cudaLaunchAttribute cluster{};
+    cluster.id = cudaLaunchAttributeClusterDimension;
+    cluster.val.clusterDim = {blocks, 1, 1};
+    const cudaLaunchConfig_t config{shape.blocks, shape.threads, shape.shared_bytes, stream, &cluster, 1};
+    WARPRING_CUDA(cudaLaunchKernelEx(&config, kernel, arguments...));
+  }
+
   support::stream stream;
 };
 

@@ -27,10 +27,10 @@ struct wide_tally {
   Unsigned total;
 };
 
-/// A scan of amounts of any size, modulo their range: 22 bits at a time, which a block of 1,024 cannot overflow.
+/// A scan of amounts of any size, modulo their range: 18 bits at a time, which a cluster of 16,384 cannot overflow.
 template <class Unsigned, class Group>
 WARPRING_HOST_DEVICE wide_tally<Unsigned> wide_scan(const Group& group, Unsigned amount) {
-  constexpr unsigned limb_bits = 22;
+  constexpr unsigned limb_bits = 18;
   wide_tally<Unsigned> sum{0, 0};
   for (unsigned shift = 0; shift < 8 * sizeof(Unsigned); shift += limb_bits) {
     const tally limb = group.scan(static_cast<u32>(amount >> shift) & ((1U << limb_bits) - 1));
@@ -261,16 +261,39 @@ class warp_counter {
       const bits total = detail::wide_scan(group, served ? static_cast<bits>(amount) : bits{0}).total;
       if (total == 0) continue;
 
-      const T seen = value;
-      const auto commit = [&] {
-        return word().compare_exchange_weak(value, moved(seen, sign, total), detail::relaxed);
-      };
-      if (detail::by_leader(group, commit) && served) {
+      const bounded_result<T> moved_from =
+          detail::by_leader(group, [&] { return move_if_fits(value, sign, total, room_at); });
+      if (moved_from.granted && served) {
         pending = false;
-        result = {true, moved(seen, sign, before)};
+        result = {true, moved(moved_from.before, sign, before)};
       }
     }
     return result;
+  }
+
+  /// Moves the counter by `total`, unless it finds a value at which that would not fit.
+  ///
+  /// In a crowd, the value that a failed CAS returns is out of date by the time that the next arrives, so only one CAS
+  /// would succeed in each round trip. Here a caller guesses how far the counter will have moved by then, from how far
+  /// it last did. If it has not moved, that is no guess, so the call is still lock-free.
+  template <class Room>
+  WARPRING_HOST_DEVICE bounded_result<T> move_if_fits(T seen, T sign, bits total, Room room_at) const {
+    for (T expected = seen; room_at(seen) >= total;) {
+      T found = expected;
+      if (word().compare_exchange_weak(found, moved(expected, sign, total), detail::relaxed)) return {true, expected};
+      const bits room = room_at(found);
+      const bits ahead =
+          guess_from((detail::larger(room_at(seen), room) - room) / total, static_cast<bits>(found) / total);
+      seen = found;
+      expected = ahead < room / total ? moved(found, sign, ahead * total) : found;
+    }
+    return {false, seen};
+  }
+
+  /// From a half to one and a half times as many `calls`, so that the crowd's guesses spread.
+  WARPRING_HOST_DEVICE static bits guess_from(bits calls, bits salt) {
+    const std::uint32_t noise = (static_cast<std::uint32_t>(salt) + Machine::neighbourhood()) * 0x9e37'79b9U;
+    return calls == 0 ? 0 : calls / 2 + static_cast<bits>(std::uint64_t{noise} * (calls + 1) >> 32);
   }
 
   T* address_;

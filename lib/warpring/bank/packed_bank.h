@@ -31,7 +31,7 @@ struct mostly_alone : Ring {
 template <class T, cuda::thread_scope Scope, class Machine>
 class packed_bank_storage {
  public:
-  using ring = mostly_alone<packed_algorithm<T, Scope, Machine>>;
+  using ring = mostly_alone<packed_algorithm<T, Scope, Machine, false>>;
   using value_type = T;
   using machine = Machine;
   static constexpr cuda::thread_scope scope = Scope;

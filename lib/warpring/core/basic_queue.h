@@ -8,10 +8,16 @@
 
 namespace warpring {
 
+/// A caller's promise that no other call on the queue is in progress. A load or a drain can then use the whole GPU.
+struct at_rest_t {
+  explicit at_rest_t() = default;
+};
+inline constexpr at_rest_t at_rest{};
+
 /// Owns a queue. Use it through a variant's alias, such as `ticket_ring<T>`, and hand `ref()` to
 /// the threads that push and pop.
 ///
-/// Every call but a clear may overlap with kernels that use the queue,
+/// Every call but a clear, and those `at_rest`, may overlap with kernels that use the queue,
 /// unless its scope is one block: these calls run in a block of their own.
 template <class Ref>
 class basic_queue : public basic_owner<Ref> {
@@ -42,6 +48,16 @@ class basic_queue : public basic_owner<Ref> {
     on(stream).template transfer_async<detail::popping>(out.data(), out.size(), result);
   }
 
+  void push_async(stream_t stream, at_rest_t /*at_rest*/, cuda::std::span<const value_type> items,
+                  bulk_result* result = nullptr) {
+    on(stream).template transfer_async<detail::pushing, detail::overlap::none>(items.data(), items.size(), result);
+  }
+
+  void pop_async(stream_t stream, at_rest_t /*at_rest*/, cuda::std::span<value_type> out,
+                 bulk_result* result = nullptr) {
+    on(stream).template transfer_async<detail::popping, detail::overlap::none>(out.data(), out.size(), result);
+  }
+
   // On a stream, waiting for it. Items may be in any memory. Each begins with `synchronize`.
 
   [[nodiscard]] std::size_t size(stream_t stream) const { return on(stream).size(); }
@@ -52,6 +68,14 @@ class basic_queue : public basic_owner<Ref> {
 
   bulk_result pop(stream_t stream, cuda::std::span<value_type> out) {
     return on(stream).template transfer<detail::popping>(out.data(), out.size());
+  }
+
+  bulk_result push(stream_t stream, at_rest_t /*at_rest*/, cuda::std::span<const value_type> items) {
+    return on(stream).template transfer<detail::pushing, detail::overlap::none>(items.data(), items.size());
+  }
+
+  bulk_result pop(stream_t stream, at_rest_t /*at_rest*/, cuda::std::span<value_type> out) {
+    return on(stream).template transfer<detail::popping, detail::overlap::none>(out.data(), out.size());
   }
 
   // On the calling host thread.

@@ -11,7 +11,8 @@
 //   transfer(side, group, items, count)   the bulk call. If `count` may be a bool, it serves for single calls too.
 //   array_calls                           an owner's load and drain
 //   worth_retrying(side)                  a hint for waiters, which may be wrong for a while but not for ever
-//   draw_tickets, redeem, redeem_if_closed, linger_polls      waiting by ticket, as in ticket_ring.h
+//   as_waiter<timed>(side)                what to pass to `transfer` for the side, in the attempts of a call that waits
+//   draw_to_wait, redeem, reconsider, linger_polls      waiting by ticket, on either side, as in ticket_ring.h
 #pragma once
 
 #include <warpring/core/basic_ref.h>
@@ -160,7 +161,9 @@ class basic_queue_ref : public basic_ref<Algorithm> {
   /// The lanes that make the same kind of call on this queue.
   template <class Side>
   WARPRING_HOST_DEVICE auto converged(form kind) const {
-    return this->converged_on(2 * static_cast<unsigned>(kind) + (Side::pushes ? 1 : 0));
+    unsigned call = 2 * static_cast<unsigned>(kind) + (Side::pushes ? 1 : 0);
+    if constexpr (requires { Algorithm::first_call; }) call += Algorithm::first_call;
+    return this->converged_on(call);
   }
 
   template <class Side, class Group, class Item>
@@ -175,6 +178,15 @@ class basic_queue_ref : public basic_ref<Algorithm> {
       return algorithm_.worth_retrying(side);
     } else {
       return true;
+    }
+  }
+
+  template <class Deadline, class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE static auto as_waiter(Side side) {
+    if constexpr (requires { Algorithm::template as_waiter<true>(side); }) {
+      return Algorithm::template as_waiter<std::is_same_v<Deadline, deadline>>(side);
+    } else {
+      return side;
     }
   }
 
@@ -208,33 +220,44 @@ class basic_queue_ref : public basic_ref<Algorithm> {
                                    const Deadline& limit) const {
     [[maybe_unused]] const auto role = take_role<Kind>(side, group, wanted);
     typename machine::pacer pace;
-    const auto retry = [&](bool pending, bool again) {
+    const auto waiter = as_waiter<Deadline>(side);
+    const auto retry = [&](bool pending, bool again, std::uint32_t /*polls*/) {
       if (again) pace.rest();
-      const bool hopeful = pending && (!again || worth_retrying(side));
+      const bool hopeful = pending && (!again || (!limit.passed() && worth_retrying(side)));
       if constexpr (Kind == company::chosen) {
-        const status result = attempt(side, group, item, hopeful);
+        const status result = attempt(waiter, group, item, hopeful);
         return hopeful ? result : Side::refusal;
       } else {
-        return hopeful ? attempt(side, converged<Side>(form::single), item, true) : Side::refusal;
+        return hopeful ? attempt(waiter, converged<Side>(form::single), item, true) : Side::refusal;
       }
     };
     return detail::keep_trying<machine, Side>(group, Kind, 0, wanted, limit, retry);
   }
 
   template <company Kind, class Side, class Group, class Item>
+  WARPRING_HOST_DEVICE status wait_by_ticket(Side side, const Group& group, Item& item, bool wanted) const {
+    const tally demand = Kind == company::accidental ? detail::all_of(group) : group.ballot(wanted);
+    if (demand.total == 0) return status::skipped;
+    auto ticket = detail::by_leader(group, [&] { return algorithm_.draw_to_wait(side, demand.total); }) + demand.before;
+
+    // The first attempt usually succeeds, and is cheaper outside the loop.
+    const bool served = wanted && algorithm_.redeem(side, ticket, item);
+    if (group.ballot(wanted && !served).total == 0) return wanted ? status::ok : status::skipped;
+
+    const auto retry = [&](bool pending, bool /*again*/, std::uint32_t polls) {
+      if (!pending) return status::skipped;
+      if (served || algorithm_.redeem(side, ticket, item)) return status::ok;
+      return algorithm_.reconsider(side, ticket, item, polls);
+    };
+    return detail::keep_trying<machine, Side>(group, Kind, algorithm_.linger_polls(), wanted, detail::no_deadline{},
+                                              retry);
+  }
+
+  template <company Kind, class Side, class Group, class Item>
   WARPRING_HOST_DEVICE status wait(Side side, const Group& group, Item& item, bool wanted) const {
-    if constexpr (requires { algorithm_.draw_tickets(side, group, wanted); }) {
-      const auto ticket = algorithm_.draw_tickets(side, group, wanted);
-      // The first attempt usually succeeds, and is cheaper outside the loop.
-      const bool served = wanted && algorithm_.redeem(side, ticket, item);
-      if (group.ballot(wanted && !served).total == 0) return wanted ? status::ok : status::skipped;
-      const auto retry = [&](bool pending, bool again) {
-        if (!pending) return status::skipped;
-        if (served || algorithm_.redeem(side, ticket, item)) return status::ok;
-        return again ? algorithm_.redeem_if_closed(side, ticket, item) : Side::refusal;
-      };
-      return detail::keep_trying<machine, Side>(group, Kind, algorithm_.linger_polls(), wanted, detail::no_deadline{},
-                                                retry);
+    if constexpr (detail::waits_by_ticket<Algorithm, Side>) {
+      return detail::apart_if_whole_warp(
+          group, [&](const Group& members) { return wait_by_ticket<Kind>(side, members, item, wanted); });
     } else {
       return poll<Kind>(side, group, item, wanted, detail::no_deadline{});
     }

@@ -64,14 +64,33 @@ namespace detail {
 template <class G>
 struct group_adapter {
   static_assert(group_seam<G>,
-                "warpring: a group must be a cooperative_groups thread_block, thread_block_tile<N> or "
-                "coalesced_group, or warpring::solo_group");
+                "warpring: a group must be a cooperative_groups thread_block, thread_block_tile<N>, "
+                "coalesced_group or cluster_group, or warpring::solo_group");
   WARPRING_HOST_DEVICE static G adapt(const G& group) { return group; }
 };
 
 template <class G>
 WARPRING_HOST_DEVICE auto as_group(const G& group) {
   return group_adapter<G>::adapt(group);
+}
+
+/// The ballot of a group in which every member votes.
+template <class Group>
+WARPRING_HOST_DEVICE tally all_of(const Group& group) {
+  group.sync();
+  return {group.rank(), group.size()};
+}
+
+/// Returns `call(group)`. At a collective whose mask is not a constant, a GPU has the lanes compare their masks, which
+/// takes several times as long as the collective itself. So a whole warp gets a copy of `call` with a constant one.
+template <class Group, class Call>
+WARPRING_HOST_DEVICE auto apart_if_whole_warp(const Group& group, Call call) {
+#ifdef __CUDA_ARCH__
+  if constexpr (requires { Group::whole_warp(); }) {
+    if (group.size() == Group::whole_warp().size()) return call(Group::whole_warp());
+  }
+#endif
+  return call(group);
 }
 
 /// Rank 0 calls `action`, and every member gets the result.

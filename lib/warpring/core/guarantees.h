@@ -29,6 +29,9 @@ struct guarantees {
 
   /// Set if `wait_free`. `threads` is the most that are ever inside calls at once.
   double (*step_bound)(std::size_t threads, std::size_t capacity) = nullptr;
+
+  /// A pop gets the item's own bytes, and need not see anything else that the producer wrote.
+  bool hands_over_item_only = false;
 };
 
 }  // namespace warpring

@@ -8,6 +8,7 @@
 #include <warpring/core/detail/unmerged_atomic_ref.h>
 #include <warpring/core/error.h>
 #include <warpring/core/group.h>
+#include <warpring/core/scopes.h>
 
 #include <atomic>
 #include <chrono>
@@ -16,6 +17,7 @@
 #include <thread>
 
 #ifdef __CUDACC__
+#include <warpring/core/detail/cluster_groups.cuh>
 #include <warpring/core/detail/device_groups.cuh>
 #endif
 
@@ -24,7 +26,7 @@ namespace warpring {
 struct native_machine {
   /// Atomic access to a word.
   template <class Word, cuda::thread_scope Scope>
-  using atomic_ref = detail::unmerged_atomic_ref<Word, Scope>;
+  using atomic_ref = detail::unmerged_atomic_ref<Word, detail::scope_of_atomics(Scope)>;
 
   /// Where a call is made from. A wrapper of atomics passes its caller's on, for a simulator's traces.
   struct site {
@@ -37,7 +39,7 @@ struct native_machine {
   }
 
   WARPRING_HOST_DEVICE static void fence(cuda::memory_order order, cuda::thread_scope scope) {
-    cuda::atomic_thread_fence(order, scope);
+    cuda::atomic_thread_fence(order, detail::scope_of_atomics(scope));
   }
 
   /// The order of a store that a fence has already released. ThreadSanitizer is blind to fences, so the host says it
@@ -186,8 +188,7 @@ WARPRING_HOST_DEVICE constexpr u32 tuned(u32 real, u32 miniature) {
 /// How far apart words lie that many threads update. Atomics on nearby lines queue at one slice of
 /// the L2 cache; at this distance they run side by side. Shared memory has no such cost.
 template <cuda::thread_scope Scope>
-inline constexpr std::size_t hot_word_stride =
-    Scope == cuda::thread_scope_system || Scope == cuda::thread_scope_device ? 4224 : sizeof(u64);
+inline constexpr std::size_t hot_word_stride = is_for_shared_memory(Scope) ? sizeof(u64) : 4224;
 
 template <class Machine, cuda::thread_scope Scope, class Word>
 WARPRING_HOST_DEVICE auto atomic_at(Word& word) {

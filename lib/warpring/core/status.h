@@ -63,5 +63,9 @@ struct popping {
   static constexpr status refusal = status::empty;
 };
 
+/// A side, in an attempt of a call that will wait if it is refused: for ever, or for a time.
+template <class Side, bool Timed>
+struct waiter : Side {};
+
 }  // namespace detail
 }  // namespace warpring

@@ -25,6 +25,7 @@
 #pragma once
 
 #include <warpring/core/basic_queue.h>
+#include <warpring/queue/detail/counted_waiters.h>
 #include <warpring/queue/detail/turn_ring.h>
 
 namespace warpring {
@@ -33,6 +34,8 @@ namespace detail {
 template <class T, cuda::thread_scope Scope, class Machine>
 class counted_algorithm : public turn_ring<counted_algorithm<T, Scope, Machine>, T, Scope, Machine, 2> {
   using base = turn_ring<counted_algorithm, T, Scope, Machine, 2>;
+  using waiters = counted_waiters<counted_algorithm>;
+  friend waiters;
 
  public:
   using base::base;
@@ -58,18 +61,29 @@ class counted_algorithm : public turn_ring<counted_algorithm<T, Scope, Machine>,
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE grant reserve(Side side, u32 asked) const {
     const grant admitted = admit(side, asked);
-    if (admitted.count == 0) return admitted;
+    return admitted.count == 0 ? admitted : draw(side, admitted.count);
+  }
 
-    const ticket first = counters().draw(side, admitted.count);
-    if (first.sealed()) {
-      if constexpr (Side::pushes) {
-        counters().await_cut();
-        return grant::refused(status::closed);
-      }
-    } else if (first.number() % cache_interval + admitted.count >= cache_interval) {
-      counters().cache_for_opposite(side, first + admitted.count);
-    }
-    return grant::of(first, admitted.count);
+  // The attempts of calls that wait: see counted_waiters.h.
+
+  using base::transfer;
+
+  template <bool Timed, class Side>
+  WARPRING_HOST_DEVICE static waiter<Side, Timed> as_waiter(Side /*side*/) {
+    return {};
+  }
+
+  template <class Side, bool Timed, class Group, class Item>
+  WARPRING_HOST_DEVICE bulk_result transfer(waiter<Side, Timed> side, const Group& group, Item* item,
+                                            bool wanted) const {
+    const status result = slot_array().serve(Side{}, group, item, wanted,
+                                             [&](u32 count) { return waiters::reserve(*this, side, count); });
+    return {wanted && result == status::ok ? 1U : 0U, result};
+  }
+
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 try_take(Side side, ticket next, u32 count) const {
+    return waiters::try_take(*this, side, next, count);
   }
 
  private:
@@ -81,19 +95,43 @@ class counted_algorithm : public turn_ring<counted_algorithm<T, Scope, Machine>,
   /// lanes that wait for it run ahead, and gathering them again costs as much as a trip to memory.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE grant admit(Side side, u32 asked) const {
-    const ticket cached = counters().cached_opposite(side);
-    u32 admitted = cached.sealed() ? 0 : claim(side, asked, counters().limit(side, cached));
-
-    // After a refusal, claim only when that can succeed. Failed claims then die down, and cannot keep a ring with room
-    // looking full for ever.
-    for (backoff<Machine> wait{"another call to draw its ticket"}; admitted == 0; wait.pause()) {
-      const ticket next = counters().peek(side);
-      const outlook ahead = counters().confirm(side, next);
-      if (ahead.available <= 0) return grant::refused(ahead.refusal);
-      const ticket limit = next + static_cast<u64>(ahead.available);
-      if (limit - ticket{claims(side).load(relaxed)} > 0) admitted = claim(side, asked, limit);
+    const ticket hint = counters().read_hint(side);
+    grant got = grant::of({}, hint.sealed() ? 0 : claim(side, asked, counters().limit(side, hint)));
+    for (backoff<Machine> wait{"another call to draw its ticket"}; got.count == 0; wait.pause()) {
+      got = look_and_claim(side, asked, hint);
+      if (got.refusal != status::ok) return got;
     }
-    return grant::of({}, admitted);
+    return got;
+  }
+
+  /// It claims only when that can succeed. Failed claims then die down, and cannot keep a ring with room looking full
+  /// for ever. Returns how many calls are admitted, or a true refusal, or neither.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE grant look_and_claim(Side side, u32 asked, ticket hint) const {
+    const ticket next = counters().peek(side);
+    const outlook ahead = counters().confirm(side, next, hint);
+    if (ahead.available <= 0) return grant::refused(ahead.refusal);
+    return grant::of({}, claim_if_hopeful(side, asked, next + static_cast<u64>(ahead.available)));
+  }
+
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 claim_if_hopeful(Side side, u32 asked, ticket limit) const {
+    return limit - ticket{claims(side).load(relaxed)} > 0 ? claim(side, asked, limit) : 0;
+  }
+
+  /// For so many calls that have been admitted.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE grant draw(Side side, u32 count) const {
+    const ticket first = counters().draw(side, count);
+    if (first.sealed()) {
+      if constexpr (Side::pushes) {
+        counters().await_cut();
+        return grant::refused(status::closed);
+      }
+    } else if (first.number() % cache_interval + count >= cache_interval) {
+      counters().cache_for_opposite(side, first + count);
+    }
+    return grant::of(first, count);
   }
 
   /// Returns how much of the claim stands. Tickets below `limit` are known to be good.
@@ -103,8 +141,13 @@ class counted_algorithm : public turn_ring<counted_algorithm<T, Scope, Machine>,
     if (limit - claimed >= asked) return asked;
     const ticket opposite = counters().peek(typename Side::opposite{});
     const u32 admitted = clamp_to((opposite.sealed() ? limit : counters().limit(side, opposite)) - claimed, asked);
-    if (admitted < asked) claims(side).fetch_sub(ticket::numbered(asked - admitted).word, relaxed);
+    if (admitted < asked) give_back(side, asked - admitted);
     return admitted;
+  }
+
+  template <class Side>
+  WARPRING_HOST_DEVICE void give_back(Side side, u32 count) const {
+    claims(side).fetch_sub(ticket::numbered(count).word, relaxed);
   }
 
   template <class Side>

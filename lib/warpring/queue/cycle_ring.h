@@ -4,7 +4,7 @@
 // That ring skips positions, so it cannot tell how many items it holds, and it must never be overfilled. This file adds
 // the capacity, as a number of places. A push claims a place and then enqueues. A pop dequeues and then frees a place.
 //
-//     claimed   [ places that pushes have claimed, less those that they have taken back : 64 ]
+//     claimed   [ times that a claim was taken back : 16 | places that pushes have claimed and kept : 48 ]
 //     freed     [ seal: the queue is closed : 1 | places that have been freed : 63 ]
 //     closing   [ 1 once a closer has begun ]
 //
@@ -19,13 +19,15 @@
 // For `group`, `wanted`, `ballot`, `latest` and the like, see the notation in core/group.h.
 //
 // A call on `hint()` is only for speed (place_hints.h): read the cache as always empty, and the rest as doing nothing.
-// The bulk, waiting and timed calls are derived from this listing, in basic_queue_ref.h.
+// The other calls are derived from this listing, in basic_queue_ref.h; the pop that waits, in waiting_pops.h.
 #pragma once
 
 #include <warpring/core/basic_queue.h>
 #include <warpring/detail/scq/scq_ring.h>
 #include <warpring/queue/detail/cycle_array_calls.h>
+#include <warpring/queue/detail/cycle_calls_at_rest.h>
 #include <warpring/queue/detail/place_hints.h>
+#include <warpring/queue/detail/waiting_pops.h>
 
 namespace warpring {
 namespace detail {
@@ -70,7 +72,16 @@ class cycle_algorithm {
     return capacity_ - clamp_to(room(claimed().load(relaxed), without_seal(freed().load(relaxed))), capacity_);
   }
 
+  /// For a push that waits.
+  [[nodiscard]] WARPRING_HOST_DEVICE bool worth_retrying(pushing /*side*/) const {
+    const u64 known_freed = freed().load(relaxed);
+    return room(claimed().load(relaxed), known_freed) > 0 || is_sealed(known_freed);
+  }
+
  private:
+  template <class Queue>
+  friend class waiting_pops;
+
   // The way in.
 
   struct entry {
@@ -89,28 +100,18 @@ class cycle_algorithm {
     bool closed;  ///< If so, there are no places.
   };
 
-  [[nodiscard]] WARPRING_HOST_DEVICE admission admit(u32 asked) const {
-    const admission got = claim_places(asked);
-    // Only hints need this, since they let a pop say `empty` from loads alone. `full` has told the caller of other
-    // pushes. Drawing nothing brings its view of the tail up to date, or its next pop could miss those.
-    if (got.places == 0) static_cast<void>(ring().draw_from_tail(0));
-    return got;
-  }
-
   /// Claims up to `asked` places. It may admit a push to a closed queue, which the ring then refuses.
-  [[nodiscard]] WARPRING_HOST_DEVICE admission claim_places(u32 asked) const {
+  [[nodiscard]] WARPRING_HOST_DEVICE admission admit(u32 asked) const {
     const u64 cached = hint().cached_freed();
     u64 known_freed = cached;
 
     // Look before claiming. Otherwise claims that are about to be taken back could overlap for ever, and keep a queue
     // that has room looking full. A push with a cached value skips this, but its refusal empties the cache.
     if (cached == hints_type::nothing) {
-      const u64 known_claimed = latest(claimed());
-      known_freed = freed().load(relaxed);
-      if (room(known_claimed, known_freed) < asked) known_freed = confirm_freed();
-      if (is_sealed(known_freed)) return {0, true};
-      asked = clamp_to(room(known_claimed, known_freed), asked);
-      if (asked == 0) return {0, false};
+      const outlook ahead = look(asked);
+      known_freed = ahead.freed;
+      asked = ahead.places;
+      if (asked == 0 || is_sealed(known_freed)) return {0, is_sealed(known_freed)};
     }
 
     // Claim. `freed` only grows, so an old value is enough to admit a push, but only the latest can refuse one.
@@ -121,17 +122,55 @@ class cycle_algorithm {
     // Take back what did not fit.
     if (places < asked) {
       const u32 excess = asked - places;
-      const u64 after = claimed().fetch_sub(excess, relaxed) - excess;
+      const u64 after = claimed().fetch_sub(excess - one_take_back, relaxed) - excess;
       if (room(after, known_freed) <= 0) hint().forget();
+      if (places == 0) update_view_of_tail();
     } else if (known_freed != cached) {
       hint().offer(known_freed, room(before + asked, known_freed), capacity_);
     }
     return {places, is_sealed(known_freed)};
   }
 
-  [[nodiscard]] WARPRING_HOST_DEVICE i64 room(u64 claimed, u64 freed) const {
-    return static_cast<i64>(freed + capacity_ - claimed);
+  struct outlook {
+    u64 freed;
+    u32 places;
+  };
+
+  /// How many of the `asked` places there seem to be. If that is fewer, it is true. Loads may be stale, and so it takes
+  /// read-modify-writes to be sure.
+  [[nodiscard]] WARPRING_HOST_DEVICE outlook look(u32 asked) const {
+    u64 known_claimed = claimed().load(relaxed);
+    u64 known_freed = freed().load(relaxed);
+    if (room(known_claimed, known_freed) >= asked) return {known_freed, asked};
+
+    const u64 loaded = fingerprint(known_claimed, known_freed);
+    if (room(known_claimed, known_freed) <= 0 && hint().was_confirmed_full_at(loaded)) return {known_freed, 0};
+
+    known_claimed = latest(claimed());
+    known_freed = confirm_freed();
+    const u32 places = clamp_to(room(known_claimed, known_freed), asked);
+    if (places == 0) {
+      update_view_of_tail();
+      if (fingerprint(known_claimed, known_freed) == loaded) hint().note_full_at(loaded);
+    }
+    return {known_freed, places};
   }
+
+  /// Modulo 2^48.
+  [[nodiscard]] WARPRING_HOST_DEVICE i64 room(u64 claimed, u64 freed) const {
+    return static_cast<i64>((freed + capacity_ - claimed) << 16) >> 16;
+  }
+
+  /// Counting those keeps `claimed` from having the same value twice, which only a hint needs.
+  static constexpr u64 one_take_back = u64{1} << 48;
+
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 fingerprint(u64 claimed, u64 freed) const {
+    return mixed_into(mixed_into(ring().fingerprint(), freed), claimed);
+  }
+
+  /// Only hints need this, since they let a pop say `empty` from loads alone. `full` tells the caller of other pushes,
+  /// which its next pop must not miss.
+  WARPRING_HOST_DEVICE void update_view_of_tail() const { static_cast<void>(ring().draw_from_tail(0)); }
 
   /// The latest `freed`, for a push that has read `claimed`. Were the two reads free to change places, or a pop's free
   /// and its thread's next claim, one place could be counted twice: as not yet freed, and as claimed again.
@@ -144,9 +183,7 @@ class cycle_algorithm {
   /// Frees the group's `places`: those of the items that it has popped, or has failed to push to a closed ring.
   template <class Group>
   WARPRING_HOST_DEVICE void leave(const Group& group, u32 places, status refusal) const {
-    if (group.rank() == 0 && places != 0) {
-      if (is_sealed(freed().fetch_add(places, acquire))) hint().forget();  // (4) Pairs with (3).
-    }
+    if (group.rank() == 0 && places != 0) freed().fetch_add(places, acquire);  // (4) Pairs with (3).
     if (group.rank() == 0 && refusal == status::closed) finish_close();
     group.sync();
   }
@@ -165,12 +202,13 @@ class cycle_algorithm {
     hint().forget();
   }
 
-  // Memory: the three words above, the hints' word, and the ring. All zeros is an empty queue.
+  // Memory: the three words above, the hints' words, and the ring. All zeros is an empty queue.
 
  public:
   using value_type = T;
   using machine = Machine;
   using array_calls = cycle_array_calls;
+  using calls_at_rest = cycle_calls_at_rest;
   static constexpr cuda::thread_scope scope = Scope;
   static constexpr std::size_t max_capacity = ring_type::max_capacity;
 
@@ -194,25 +232,44 @@ class cycle_algorithm {
 
  private:
   friend array_calls;
-  static constexpr std::size_t header_bytes = hot_bytes<Scope>(4);
+  friend calls_at_rest;
+  static constexpr std::size_t header_bytes = hot_bytes<Scope>(3 + hints_type::words);
 
   [[nodiscard]] WARPRING_HOST_DEVICE auto claimed() const { return hot_atomic<Machine, Scope>(storage_, 0); }
   [[nodiscard]] WARPRING_HOST_DEVICE auto freed() const { return hot_atomic<Machine, Scope>(storage_, 1); }
-  [[nodiscard]] WARPRING_HOST_DEVICE hints_type hint() const { return hints_type{hot_word<Scope>(storage_, 2)}; }
-  [[nodiscard]] WARPRING_HOST_DEVICE auto closing() const { return hot_atomic<Machine, Scope>(storage_, 3); }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto closing() const { return hot_atomic<Machine, Scope>(storage_, 2); }
+  [[nodiscard]] WARPRING_HOST_DEVICE hints_type hint() const {
+    return hints_type{storage_ + 3 * hot_word_stride<Scope>};
+  }
 
   std::byte* storage_;
   u32 capacity_;
   u32 shift_;
 };
 
+template <class T, cuda::thread_scope Scope, class Machine>
+struct item_only_cycle_algorithm
+    : cycle_algorithm<T, Scope, Machine, hints::on,
+                      scq_ring<T, Scope, Machine, hints::on, scq_slots<T, Scope, Machine, handover::item_only>>> {
+  static constexpr guarantees traits{.linearizable_fifo = true, .lock_free = true, .hands_over_item_only = true};
+  using item_only_cycle_algorithm::cycle_algorithm::cycle_algorithm;
+};
+
 }  // namespace detail
 
 template <class T, cuda::thread_scope Scope = cuda::thread_scope_device, class Machine = native_machine>
-using cycle_ring_ref = basic_queue_ref<detail::cycle_algorithm<T, Scope, Machine>>;
+using cycle_ring_ref = basic_queue_ref<detail::waiting_pops<detail::cycle_algorithm<T, Scope, Machine>>>;
 
 template <class T, cuda::thread_scope Scope = cuda::thread_scope_device>
 using cycle_ring = basic_queue<cycle_ring_ref<T, Scope>>;
+
+/// It hands over only the item's own bytes, which spares an item of up to four of them its fences.
+template <class T, cuda::thread_scope Scope = cuda::thread_scope_device, class Machine = native_machine>
+using cycle_ring_item_only_ref =
+    basic_queue_ref<detail::waiting_pops<detail::item_only_cycle_algorithm<T, Scope, Machine>>>;
+
+template <class T, cuda::thread_scope Scope = cuda::thread_scope_device>
+using cycle_ring_item_only = basic_queue<cycle_ring_item_only_ref<T, Scope>>;
 
 /// The default queue.
 template <class T, cuda::thread_scope Scope = cuda::thread_scope_device>

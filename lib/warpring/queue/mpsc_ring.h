@@ -14,6 +14,7 @@
 #pragma once
 
 #include <warpring/core/basic_queue.h>
+#include <warpring/core/detail/calls_at_rest.h>
 #include <warpring/queue/detail/gate.h>
 #include <warpring/queue/detail/stamped_slots.h>
 
@@ -66,7 +67,12 @@ class mpsc_algorithm {
     return in_batches(group, count, [&](tally demand, std::size_t done, u32 wanted) -> bulk_result {
       const u64 first = head().load(relaxed);
       const u64 mine = first + demand.before;
-      std::size_t got = slot_array().read_run(mine, out + done, wanted);
+      std::size_t got = 0;
+      if constexpr (slots_type::batch != 0 && !std::is_same_v<Count, bool>) {
+        while (wanted - got >= slots_type::batch && slot_array().try_read_batch(mine + got, out + done + got))
+          got += slots_type::batch;
+      }
+      got += slot_array().read_run(mine + got, out + done + got, wanted - got);
 
       // A slot that is claimed and not yet written has its producer inside a call.
       typename gate_type::extent known{};
@@ -86,6 +92,28 @@ class mpsc_algorithm {
       return {got, got == wanted ? status::ok : known.closed ? status::closed : status::empty};
     });
   }
+
+  struct calls_at_rest {
+    template <class Side>
+    WARPRING_HOST_DEVICE static run_at_rest plan(const mpsc_algorithm& ring, Side /*side*/, u32 count) {
+      if (!Side::pushes) return {ring.head().load(relaxed), smaller(count, ring.size())};
+      const u32 room = ring.entrance().looks_closed() ? 0 : ring.capacity() - ring.size();
+      return {ring.entrance().claims().load(relaxed), smaller(count, room)};
+    }
+
+    template <class Side, class Item>
+    WARPRING_HOST_DEVICE static void move(const mpsc_algorithm& ring, Side /*side*/, u64 position, Item& item) {
+      if constexpr (Side::pushes) ring.slot_array().write(position, item);
+      if constexpr (!Side::pushes) ring.slot_array().read_run(position, cuda::std::addressof(item), 1);
+    }
+
+    template <class Side>
+    WARPRING_HOST_DEVICE static void commit(const mpsc_algorithm& ring, Side /*side*/, run_at_rest run) {
+      if (!Side::pushes) return ring.move_head(run.first, run.count);
+      ring.entrance().claims().store(run.first + run.count, relaxed);
+      ring.entrance().tail().store(run.first + run.count, relaxed);
+    }
+  };
 
   WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const { entrance().wrap_after(pushes, slot_array(), head()); }
 

@@ -29,13 +29,15 @@
 
 #include <warpring/core/basic_queue.h>
 #include <warpring/queue/basic_packed_ref.h>
+#include <warpring/queue/detail/losers_line.h>
 #include <warpring/queue/detail/packed_array_calls.h>
 #include <warpring/queue/detail/packed_slots.h>
 
 namespace warpring {
 namespace detail {
 
-template <class T, cuda::thread_scope Scope, class Machine>
+/// `Alone`: it is not one of a bank.
+template <class T, cuda::thread_scope Scope, class Machine, bool Alone = true>
 class packed_algorithm : packed_state {
  public:
   using slots_type = packed_slots<T, Scope, Machine>;
@@ -56,23 +58,29 @@ class packed_algorithm : packed_state {
     auto parcel = slot_array().pack(group, item, wanted);
     bool pending = parcel.ready;
     bool entered = false;
-    u32 losses = 0;
+    line losers = line_of(pushing{});
+    u32 filled = 0;  // So many positions from the tail on are known to be filled already.
     for (tally demand = group.ballot(pending); demand.total != 0 && !refuses(seen);) {
       // Fill the slots at the tail.
-      const u32 count = smaller(demand.total, limit - size_of(seen));
-      const u64 mine = tail_of(seen) + demand.before;
+      const u32 count = smaller(demand.total, limit - size_of(seen) - filled);
+      const u64 end = tail_of(seen) + filled + count;
+      const u64 mine = tail_of(seen) + filled + demand.before;
       const auto passed = [&] { return beyond_tail(look(), mine) < 0; };
       const bool won = pending && demand.before < count && slot_array().try_fill(mine, parcel, passed);
       pending = pending && !won;
       demand = group.ballot(pending);
 
       // Whoever has filled them, move the tail past them. Only a close can stop that.
-      seen = by_leader(group, [&] {
-        const word moved = move_tail(seen, tail_of(seen) + count);
-        return demand.total == 0 || refuses(moved) ? moved : look_later(losses);
+      const view next = by_leader(group, [&] {
+        losers.end_turn(end);
+        const word moved = move_tail(seen, end);
+        return demand.total == 0 || refuses(moved) ? view{moved, 0} : look_in_turn(losers, moved, limit);
       });
+      seen = next.state;
+      filled = next.filled;
       if (won) entered = beyond_tail(seen, mine) < 0;
     }
+    losers.end_turn(tail_of(seen));
     slot_array().discard(group, parcel);
     return entered ? status::ok : refusal(pushing{}, seen);
   }
@@ -81,9 +89,12 @@ class packed_algorithm : packed_state {
   WARPRING_HOST_DEVICE status try_pop(const Group& group, T* out, bool wanted) const {
     tally demand = group.ballot(wanted);
     if (demand.total == 0) return status::ok;
-    u32 losses = 0;
+    line losers = line_of(popping{});
     for (word seen = by_leader(group, [&] { return look(); }); demand.total != 0; demand = group.ballot(wanted)) {
-      if (size_of(seen) == 0) return wanted ? refusal(popping{}, seen) : status::ok;
+      if (size_of(seen) == 0) {
+        losers.end_turn();
+        return wanted ? refusal(popping{}, seen) : status::ok;
+      }
 
       // Copy the oldest items.
       const u32 count = smaller(demand.total, size_of(seen));
@@ -93,8 +104,10 @@ class packed_algorithm : packed_state {
 
       // They are this group's if it is the first to move the head.
       const move tried = by_leader(group, [&] {
+        losers.end_turn();  // By the time that the next in line has looked, this has moved the head.
         const move made = whole ? move_head(seen, count) : move{seen, false};
-        return made.made ? made : move{look_later(losses), false};
+        if (whole && !made.made) losers.await_turn();
+        return made.made ? made : move{look(), false};
       });
       seen = tried.state;
       if (!tried.made || !reads) continue;
@@ -132,6 +145,27 @@ class packed_algorithm : packed_state {
   [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const { return size_of(look()); }
 
  private:
+  friend packed_calls_at_rest;
+  using line = losers_line<Scope, Machine>;
+
+  struct view {
+    word state;
+    u32 filled;
+  };
+
+  /// For a push that has lost. The one before it in line passes on where its run ends, before it has moved the tail
+  /// there. So this one fills the next run meanwhile, and either's CAS finishes both.
+  [[nodiscard]] WARPRING_HOST_DEVICE view look_in_turn(line& losers, word earlier, u32 limit) const {
+    const u64 end = losers.await_turn();
+    const auto filled_in = [&](word state) {
+      const i64 filled = end == line::nothing ? 0 : beyond_tail(state, end);
+      return filled < limit - size_of(state) ? clamp_to(filled, limit) : 0;
+    };
+    // If an earlier word shows room beyond that run, there still is.
+    const word seen = filled_in(earlier) != 0 ? earlier : look();
+    return {seen, filled_in(seen)};
+  }
+
   struct move {
     word state;
     bool made;
@@ -167,25 +201,29 @@ class packed_algorithm : packed_state {
     return status::closed;
   }
 
-  // Memory, as basic_ref.h asks: the word, and the slots. All zeros is an empty ring.
+  // Memory, as basic_ref.h asks: the word, each side's line, and the slots. All zeros is an empty ring.
+
+  static constexpr bool has_lines = Alone && !is_for_shared_memory(Scope);
+  static constexpr std::size_t header_bytes = hot_bytes<Scope>(has_lines ? 3 : 1);
 
  public:
   using array_calls = packed_array_calls;
+  using calls_at_rest = packed_calls_at_rest;
   using value_type = T;
   using machine = Machine;
   static constexpr cuda::thread_scope scope = Scope;
   static constexpr std::size_t max_capacity = word::max<packed_state::size>;
 
   WARPRING_HOST_DEVICE static constexpr std::size_t state_bytes(u32 capacity) {
-    return hot_bytes<Scope>(1) + slots_type::state_bytes(capacity);
+    return header_bytes + slots_type::state_bytes(capacity);
   }
   WARPRING_HOST_DEVICE static constexpr std::size_t storage_bytes(u32 capacity) {
-    return hot_bytes<Scope>(1) + slots_type::bytes(capacity);
+    return header_bytes + slots_type::bytes(capacity);
   }
 
   packed_algorithm() = default;
   WARPRING_HOST_DEVICE packed_algorithm(std::byte* storage, u32 capacity)
-      : packed_algorithm{storage, storage + hot_bytes<Scope>(1), capacity} {}
+      : packed_algorithm{storage, storage + header_bytes, capacity} {}
   WARPRING_HOST_DEVICE packed_algorithm(std::byte* state, std::byte* slot_bytes, u32 capacity)
       : state_{state}, slots_{slot_bytes}, capacity_{capacity} {}
 
@@ -204,12 +242,11 @@ class packed_algorithm : packed_state {
   }
   [[nodiscard]] WARPRING_HOST_DEVICE word look() const { return state().load(relaxed); }
 
-  /// After a lost race. The pause is only for speed.
-  [[nodiscard]] WARPRING_HOST_DEVICE word look_later(u32& losses) const {
-    Machine::stand_back(losses);
-    losses += tuned<Machine>(1, 0);  // The simulator knows a spin by its coming back to the same state.
-    return look();
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE line line_of(Side /*side*/) const {
+    return line{has_lines ? &hot_word<Scope>(state_, Side::pushes ? 1 : 2) : nullptr};
   }
+
   [[nodiscard]] WARPRING_HOST_DEVICE slots_type slot_array() const { return {slots_, capacity_}; }
 
   std::byte* state_;

@@ -22,17 +22,15 @@
 #pragma once
 
 #include <warpring/core/basic_queue.h>
-#include <warpring/queue/detail/request_combiner.h>
 #include <warpring/queue/detail/turn_ring.h>
 
 namespace warpring {
 namespace detail {
 
-template <class T, cuda::thread_scope Scope, class Machine>
-class ticket_algorithm : public turn_ring<ticket_algorithm<T, Scope, Machine>, T, Scope, Machine, 0,
-                                          2 * request_combiner<Scope, Machine>::bytes> {
-  using combiner = request_combiner<Scope, Machine>;
-  using base = turn_ring<ticket_algorithm, T, Scope, Machine, 0, 2 * combiner::bytes>;
+template <class T, cuda::thread_scope Scope, class Machine, handover Handover = handover::everything>
+class ticket_algorithm
+    : public turn_ring<ticket_algorithm<T, Scope, Machine, Handover>, T, Scope, Machine, 0, Handover> {
+  using base = turn_ring<ticket_algorithm, T, Scope, Machine, 0, Handover>;
 
  public:
   using base::base;
@@ -40,7 +38,10 @@ class ticket_algorithm : public turn_ring<ticket_algorithm<T, Scope, Machine>, T
   using base::counters;
   using base::slot_array;
 
-  static constexpr guarantees traits{.linearizable_fifo = true, .lock_free = false, .exact_full = true};
+  static constexpr guarantees traits{.linearizable_fifo = true,
+                                     .lock_free = false,
+                                     .exact_full = true,
+                                     .hands_over_item_only = Handover == handover::item_only};
 
   template <class Group>
   WARPRING_HOST_DEVICE status try_push(const Group& group, const T* item, bool wanted) const {
@@ -65,7 +66,7 @@ class ticket_algorithm : public turn_ring<ticket_algorithm<T, Scope, Machine>, T
       if (counters().try_draw(side, next, count)) return grant::of(next, count);
 
       // The CAS is lost. The next two lines are only for speed: without them, the loop would simply try again.
-      const grant share = reserve_in_crowd(side, asked);  // No tickets and no refusal means: try again.
+      const grant share = base::reserve_in_crowd(side, asked);  // No tickets and no refusal means: try again.
       if (share.count != 0 || share.refusal != status::ok) return share;
       next = counters().peek(side);
       ahead = counters().confirm(side, next);
@@ -75,16 +76,14 @@ class ticket_algorithm : public turn_ring<ticket_algorithm<T, Scope, Machine>, T
 
   // A waiting call, as basic_queue_ref.h makes it:
   //
-  //     mine = draw_tickets(side, group, wanted)
-  //     repeat: if redeem(side, mine, item), return ok; if redeem_if_closed(side, mine, item) decides, return that
+  //     the leader draws for the group, and each member takes one of the tickets
+  //     repeat: if redeem(side, mine, item), return ok; if reconsider(side, mine, item, polls) decides, return that
   //
   // No step waits for a slot, so lanes that hold tickets can poll in step without holding each other up.
 
-  template <class Side, class Group>
-  [[nodiscard]] WARPRING_HOST_DEVICE ticket draw_tickets(Side side, const Group& group, bool wanted) const {
-    const tally demand = group.ballot(wanted);
-    if (demand.total == 0) return {};
-    return by_leader(group, [&] { return counters().draw(side, demand.total); }) + demand.before;
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE ticket draw_to_wait(Side side, u32 count) const {
+    return counters().draw(side, count);
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE bool redeem(pushing side, ticket mine, const T& item) const {
@@ -103,12 +102,16 @@ class ticket_algorithm : public turn_ring<ticket_algorithm<T, Scope, Machine>, T
   /// For a ticket that could not be redeemed. Returns `closed` if it never will be, `ok` if it now has been, and
   /// otherwise `full` or `empty`, which mean: poll again.
   template <class Side, class Item>
-  [[nodiscard]] WARPRING_HOST_DEVICE status redeem_if_closed(Side side, ticket mine, Item& item) const {
+  [[nodiscard]] WARPRING_HOST_DEVICE status reconsider(Side side, ticket& mine, Item& item, u32 polls) const {
+    if (!mine.sealed() && !is_due<Machine, 8>(polls)) return Side::refusal;
     const ticket cut = counters().read_cut();
     if (!cut.sealed()) return Side::refusal;
     if (mine - cut >= 0) return status::closed;
-    // A push below the cut has taken effect, and needs only its slot.
-    return Side::pushes && slot_array().try_use(side, mine, item) ? status::ok : Side::refusal;
+    if (!Side::pushes) return Side::refusal;
+
+    // A push below the cut has taken effect, and needs only its slot. The seal brings it here at every poll.
+    mine.word |= 1;
+    return slot_array().try_use(side, mine, item) ? status::ok : Side::refusal;
   }
 
   // The rest is only for speed.
@@ -121,39 +124,12 @@ class ticket_algorithm : public turn_ring<ticket_algorithm<T, Scope, Machine>, T
 
   /// At a close, any number of waiting pushes and pops may have taken effect, and their items have yet to pass. Through
   /// the one slot of a ring of capacity 1, those of a full GPU would take half a second.
-  static constexpr u32 fewest_slots_shift =
-      tuned<Machine>(Scope == cuda::thread_scope_block ? 0 : least_shift<T>(10), 1);
+  static constexpr u32 fewest_slots_shift = tuned<Machine>(is_for_shared_memory(Scope) ? 0 : least_shift<T>(10), 1);
 
- private:
-  /// Those that lose the CAS have one of them draw for all: see request_combiner.h.
+  /// For a crowd's leader, in turn_ring.h.
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE grant reserve_in_crowd(Side side, u32 asked) const {
-    const combiner crowd{base::own_bytes() + (Side::pushes ? 0 : combiner::bytes)};
-    return crowd.request(asked, [&](u32 total) { return reserve_for_all(side, total); });
-  }
-
-  /// A crowd's leader goes on drawing what the other side frees meanwhile, since a refusal at the end answers all
-  /// the rest at once. Without a bound, the two sides' leaders would run far ahead of the slots.
-  static constexpr u32 most_draws = tuned<Machine>(4, 2);
-
-  /// For a crowd. Whoever gets no ticket is truly refused, or is told `ok` and must start again.
-  template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE grant reserve_for_all(Side side, u32 asked) const {
-    grant got = grant::of({}, 0);
-    ticket next = counters().peek(side);
-    for (u32 draws = 0; got.count != asked;) {
-      const outlook ahead = counters().confirm_for_all(side, next);
-      if (ahead.available <= 0) return {got.first, got.count, ahead.refusal};
-      if (draws == 0) got.first = next;
-      // A grant is one range of tickets, so it ends where another call has drawn in between.
-      if (draws == most_draws || next.word != (got.first + got.count).word) break;
-      const u32 count = clamp_to(ahead.available, asked - got.count);
-      if (!counters().try_draw(side, next, count)) continue;
-      next = next + count;
-      got.count += count;
-      ++draws;
-    }
-    return got;
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 try_take(Side side, ticket next, u32 count) const {
+    return counters().try_draw(side, next, count) ? count : 0;
   }
 };
 
@@ -164,5 +140,13 @@ using ticket_ring_ref = basic_queue_ref<detail::ticket_algorithm<T, Scope, Machi
 
 template <class T, cuda::thread_scope Scope = cuda::thread_scope_device>
 using ticket_ring = basic_queue<ticket_ring_ref<T, Scope>>;
+
+/// It hands over only the item's own bytes, which spares an item of up to four of them its fences.
+template <class T, cuda::thread_scope Scope = cuda::thread_scope_device, class Machine = native_machine>
+using ticket_ring_item_only_ref =
+    basic_queue_ref<detail::ticket_algorithm<T, Scope, Machine, detail::handover::item_only>>;
+
+template <class T, cuda::thread_scope Scope = cuda::thread_scope_device>
+using ticket_ring_item_only = basic_queue<ticket_ring_item_only_ref<T, Scope>>;
 
 }  // namespace warpring

@@ -49,6 +49,9 @@ class wait_free_algorithm
   /// A group's calls would not keep an array's order, and cycle_ring's own load and drain help nobody.
   using array_calls = leaders_array_calls;
 
+  /// Even at rest, a slot may hold a lost reservation, which makes a hole.
+  struct calls_at_rest {};
+
   [[nodiscard]] WARPRING_HOST_DEVICE u64 helped_count() const { return this->ring().helped_count(); }
 };
 

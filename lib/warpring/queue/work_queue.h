@@ -56,6 +56,12 @@ class sharded_algorithm {
     return go_round(side, group, group.broadcast(Machine::neighbourhood()), items, count);
   }
 
+  /// A call with no limit should try the other shards, and not stay at one.
+  template <bool Timed, class Side>
+  WARPRING_HOST_DEVICE static auto as_waiter(Side /*side*/) {
+    return std::conditional_t<Timed, waiter<Side, true>, Side>{};
+  }
+
   /// An owner's load deals the items out over the shards.
   struct array_calls {
     template <class Side, class Group, class Item>

@@ -8,8 +8,8 @@
 
 namespace warpring::detail {
 
-/// The most that one member asks for at once, so that the sum over a block fits in 32 bits.
-inline constexpr u32 largest_batch = 1U << 21;
+/// The most that one member asks for at once, so that the sum over a cluster fits in 32 bits.
+inline constexpr u32 largest_batch = 1U << 17;
 
 /// Repeats `step(item, wanted)`, which is the group's single `try_` call, until no member has an item left to move.
 template <class Group, class Item, class Count, class Step>

@@ -129,6 +129,9 @@ struct launch_shape {
   dim3 blocks;
   dim3 threads;
   std::size_t shared_bytes = 0;
+
+  /// It may start while the kernel before it ends, and so must begin with `cudaGridDependencySynchronize`.
+  bool starts_early = false;
 };
 
 template <class... Parameters, class... Arguments>
@@ -138,6 +141,11 @@ void launch(cudaStream_t stream, launch_shape shape, void (*kernel)(Parameters..
   config.blockDim = shape.threads;
   config.dynamicSmemBytes = shape.shared_bytes;
   config.stream = stream;
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  config.attrs = &early;
+  config.numAttrs = shape.starts_early ? 1 : 0;
   check_cuda(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 

@@ -45,6 +45,8 @@ class lane_group {
  public:
   __device__ explicit lane_group(u32 mask) : mask_{mask} {}
 
+  __device__ static lane_group whole_warp() { return lane_group{~0U}; }
+
   /// For a mask that depends on which lanes happened to be converged.
   ///
   /// Lanes that sleep or spin let others overtake them, and two such groups may then run one instruction together. But

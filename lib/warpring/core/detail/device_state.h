@@ -5,6 +5,9 @@
 
 namespace warpring::detail {
 
+/// Whether other calls may overlap a load or a drain.
+enum class overlap : std::uint8_t { allowed, none };
+
 struct device_state {
   using kernel = void (*)();
 

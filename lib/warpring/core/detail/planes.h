@@ -4,6 +4,7 @@
 // items touch neighbouring pieces.
 #pragma once
 
+#include <warpring/core/detail/cache_hints.h>
 #include <warpring/core/detail/pieces.h>
 
 #include <cuda/std/bit>
@@ -59,7 +60,12 @@ class plane_cells {
 
   WARPRING_HOST_DEVICE plane_cells(std::byte* storage, u32 shift) : storage_{storage}, shift_{shift} {}
 
-  WARPRING_HOST_DEVICE void read(u32 slot, T& out) const { split::read(place(slot), out); }
+  /// Each item is read once.
+  WARPRING_HOST_DEVICE void read(u32 slot, T& out) const {
+    gather<typename split::piece>(out,
+                                  [piece = place(slot)](u32 k) { return read_for_the_last_time<Machine>(piece(k)); });
+  }
+
   WARPRING_HOST_DEVICE void write(u32 slot, const T& item) const { split::write(place(slot), item); }
 
  private:

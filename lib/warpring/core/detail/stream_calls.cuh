@@ -2,6 +2,7 @@
 #pragma once
 
 #include <warpring/core/basic_queue_ref.h>
+#include <warpring/core/detail/calls_at_rest.h>
 #include <warpring/core/detail/device_lifetime.cuh>
 #include <warpring/core/detail/device_state.h>
 #include <warpring/core/device_memory.cuh>
@@ -12,10 +13,8 @@ namespace warpring::detail {
 /// while it waits for a multiprocessor.
 inline constexpr unsigned transfer_threads = 1024;
 
-template <class Side, class Ref, class Item>
-__global__ void __launch_bounds__(transfer_threads)
-    transfer_kernel(Ref queue, Item* items, std::size_t count, bulk_result* report, u64* left_out) {
-  const bulk_result result = transfer_array(access::algorithm(queue), Side{}, block_group{}, items, count);
+template <class Side>
+__device__ void tell_result(bulk_result result, std::size_t count, bulk_result* report, u64* left_out) {
   if (threadIdx.x != 0) return;
   if (report != nullptr) {
     *report = result;
@@ -25,6 +24,27 @@ __global__ void __launch_bounds__(transfer_threads)
     printf("warpring: push_async left out the last %llu of %llu items: the queue is %s\n", missing,
            static_cast<unsigned long long>(count), to_string(result.status));
   }
+}
+
+template <class Side, class Ref, class Item>
+__global__ void __launch_bounds__(transfer_threads)
+    transfer_kernel(Ref queue, Item* items, std::size_t count, bulk_result* report, u64* left_out) {
+  tell_result<Side>(transfer_array(access::algorithm(queue), Side{}, block_group{}, items, count), count, report,
+                    left_out);
+}
+
+template <class Side, class Ref, class Item>
+__global__ void __launch_bounds__(transfer_threads) move_at_rest_kernel(Ref queue, Item* items, std::size_t count) {
+  move_at_rest(access::algorithm(queue), Side{}, block_group{}, blockIdx.x, gridDim.x, items, count);
+}
+
+template <class Side, class Ref, class Item>
+__global__ void __launch_bounds__(transfer_threads)
+    finish_at_rest_kernel(Ref queue, Item* items, std::size_t count, bulk_result* report, u64* left_out) {
+  const std::size_t moved = commit_at_rest(access::algorithm(queue), Side{}, block_group{}, count);
+  const bulk_result rest =
+      transfer_array(access::algorithm(queue), Side{}, block_group{}, items + moved, count - moved);
+  tell_result<Side>({moved + rest.count, rest.status}, count, report, left_out);
 }
 
 enum class chore : std::uint8_t { close, read_size, take_left_out };
@@ -95,12 +115,22 @@ class stream_calls {
     run_chore(chore::read_size, out);
   }
 
-  template <class Side, class Item>
+  template <class Side, overlap Overlap = overlap::allowed, class Item>
   void transfer_async(Item* items, std::size_t count, bulk_result* report) const {
     if (count != 0) require_reach(stream_, items, "the items");
     if (report != nullptr) require_reach(stream_, report, "the result");
-    const auto kernel = loaded(transfer_kernel<Side, Ref, Item>, Side::pushes ? state_.push_kernel : state_.pop_kernel);
-    launch(stream_, {1, transfer_threads}, kernel, queue_, items, count, report, state_.left_out);
+    if constexpr (Overlap == overlap::allowed) {
+      const auto kernel =
+          loaded(transfer_kernel<Side, Ref, Item>, Side::pushes ? state_.push_kernel : state_.pop_kernel);
+      launch(stream_, {1, transfer_threads}, kernel, queue_, items, count, report, state_.left_out);
+    } else {
+      const auto mover = move_at_rest_kernel<Side, Ref, Item>;
+      const unsigned most = is_for_shared_memory(Ref::scope) ? 1 : resident_blocks(mover, transfer_threads);
+      const auto blocks = static_cast<unsigned>(smaller<std::size_t>(count / transfer_threads + 1, most));
+      launch(stream_, {blocks, transfer_threads}, mover, queue_, items, count);
+      launch(stream_, {1, transfer_threads}, finish_at_rest_kernel<Side, Ref, Item>, queue_, items, count, report,
+             state_.left_out);
+    }
   }
 
   [[nodiscard]] std::size_t size() const {
@@ -109,11 +139,12 @@ class stream_calls {
   }
 
   /// Items in pageable host memory go through a copy on the device.
-  template <class Side, class Item>
+  template <class Side, overlap Overlap = overlap::allowed, class Item>
   bulk_result transfer(Item* items, std::size_t count) const {
     synchronize();
     const auto run = [&](Item* reachable) {
-      return fetch<bulk_result>(stream_, [&](bulk_result* out) { transfer_async<Side>(reachable, count, out); });
+      return fetch<bulk_result>(stream_,
+                                [&](bulk_result* out) { transfer_async<Side, Overlap>(reachable, count, out); });
     };
     if (count == 0 || device_can_reach(items)) return run(items);
 

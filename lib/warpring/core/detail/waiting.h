@@ -21,6 +21,8 @@ class backoff : wait_watch<is_checked<Machine>> {
     if (polls_ != tuned<Machine>(~0U, 0)) ++polls_;
   }
 
+  [[nodiscard]] WARPRING_HOST_DEVICE u32 polls() const { return polls_; }
+
  private:
   u32 polls_ = 0;
 };
@@ -41,13 +43,24 @@ class deadline {
   i64 end_;
 };
 
+/// True at the last of every `Period` polls. Waiters have a slot each to poll, and should seldom load a word that is
+/// shared.
+template <class Machine, u32 Period>
+WARPRING_HOST_DEVICE bool is_due(u32 polls) {
+  return (polls + 1) % tuned<Machine>(Period, 1) == 0;
+}
+
+template <class Algorithm, class Side>
+concept waits_by_ticket = requires(const Algorithm& queue) { queue.draw_to_wait(Side{}, 1U); };
+
 /// Whether a member that has been served waits for the rest of its group.
 enum class company : std::uint8_t {
   chosen,      ///< The caller named the group, which returns together.
   accidental,  ///< The lanes only happened to converge, and one may hold what another waits for.
 };
 
-/// Calls `attempt(pending, again)` until it gives each member that `wanted` something other than the side's refusal.
+/// Calls `attempt(pending, again, polls)` until it gives each member that `wanted` something other than the side's
+/// refusal.
 ///
 /// The group polls in step, and every member calls `attempt` in each round. Lanes that met by accident do so too, until
 /// some are served. Those stay for `linger_polls` more rounds, because a warp that splits here makes its later calls in
@@ -59,7 +72,7 @@ WARPRING_HOST_DEVICE status keep_trying(const Group& group, company kind, u32 li
   u32 partial_rounds = 0;
   status result = wanted ? Side::refusal : status::skipped;
   for (bool again = false;; again = true) {
-    const status outcome = attempt(result == Side::refusal, again);
+    const status outcome = attempt(result == Side::refusal, again, wait.polls());
     if (result == Side::refusal) result = outcome;
     if (result == Side::refusal && limit.passed()) result = status::timeout;
     const bool pending = result == Side::refusal;

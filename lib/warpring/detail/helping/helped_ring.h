@@ -201,7 +201,7 @@ class helped_ring : scq_ring<u32, Scope, Machine, hints::on, helped_slots<Scope,
   [[nodiscard]] WARPRING_HOST_DEVICE auto board() const { return slot_array().board(); }
 
  public:
-  using fast_ring::close, fast_ring::wrap_after;
+  using fast_ring::close, fast_ring::wrap_after, fast_ring::fingerprint;
   using fast_ring::fast_ring, fast_ring::max_capacity, fast_ring::shift_for, fast_ring::state_bytes, fast_ring::bytes;
 
   [[nodiscard]] WARPRING_HOST_DEVICE u64 helped_count() const { return board().helped_count(); }

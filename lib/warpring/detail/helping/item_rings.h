@@ -75,6 +75,7 @@ class celled_item_ring {
   }
 
   WARPRING_HOST_DEVICE void close() const { numbers().close(); }
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 fingerprint() const { return numbers().fingerprint(); }
   [[nodiscard]] WARPRING_HOST_DEVICE u64 helped_count() const { return numbers().helped_count(); }
 
   // Memory: the ring of 2^shift slots, the pool, and half as many cells as slots. All zeros is an empty ring.

@@ -33,8 +33,9 @@ struct request {
 template <cuda::thread_scope Scope, class Machine>
 class request_board {
  public:
-  /// More threads than a block has, or than any GPU holds.
-  static constexpr u32 records = tuned<Machine>(Scope == cuda::thread_scope_block ? 1024 : 1U << 19, 72);
+  /// As many threads as a block or a cluster can have, or more than any GPU holds.
+  static constexpr u32 records =
+      tuned<Machine>(Scope == cuda::thread_scope_block ? 1024 : 1U << (Scope == thread_scope_cluster ? 14 : 19), 72);
 
   // For the caller with a request: `enter`, `post`, `complete` and `leave`.
 

@@ -74,7 +74,7 @@ class scq_ring {
       demand = group.ballot(pending);
       if (demand.total == 0) return {false, callers, status::ok};
       if (is_last) break;  // That attempt fails only on a closed ring.
-      if (attempt < attempts_by_drawing) first = by_leader(group, [&] { return catch_up_and_draw(demand.total); });
+      if (attempt < attempts_by_drawing) first = by_leader(group, [&] { return draw_again(demand.total, attempt); });
     }
     return {pending, callers - demand.total, status::closed};
   }
@@ -97,14 +97,28 @@ class scq_ring {
   /// No enqueue that draws its position after this succeeds. Dequeues go on until the ring is drained.
   WARPRING_HOST_DEVICE void close() const { tail().fetch_or(seal_bit, relaxed); }
 
+  /// For hints. It changes with every draw.
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 fingerprint() const {
+    return mixed_into(tail().load(relaxed), head().load(relaxed));
+  }
+
  protected:
   friend struct cycle_array_calls;
+  friend struct cycle_calls_at_rest;
+  template <class Queue>
+  friend class waiting_pops;
 
   // The steps of an enqueue.
 
   static constexpr u32 attempts_by_drawing = tuned<Machine>(32, 2);
 
-  /// The positions below the head are void, so they are not worth drawing.
+  /// One failure is often a slot that a slow dequeue still occupies. Catching up then would turn the positions at which
+  /// dequeues are waiting into holes.
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 draw_again(u32 count, u32 failures) const {
+    return failures < tuned<Machine>(2, 1) ? draw_from_tail(count) : catch_up_and_draw(count);
+  }
+
+  /// The positions below the head may well be void, so they are not worth drawing.
   [[nodiscard]] WARPRING_HOST_DEVICE u64 catch_up_and_draw(u32 count) const {
     tail().fetch_max(without_seal(head().load(relaxed)), relaxed);
     return draw_from_tail(count);
@@ -142,10 +156,14 @@ class scq_ring {
     if (drawn.count == 0) return drawn.refusal;
     if (!pending || demand.before >= drawn.count) return status::skipped;
 
-    const u64 position = drawn.first + demand.before;
+    return visit(drawn.first + demand.before, found) ? status::ok : status::skipped;
+  }
+
+  template <class Found>
+  [[nodiscard]] WARPRING_HOST_DEVICE bool visit(u64 position, Found found) const {
     const auto enqueue_has_begun = [&] { return without_seal(tail().load(relaxed)) > position; };
     const auto hint_to_stay = [&](u32 polls) { return hints_type::wait_for_item(polls, enqueue_has_begun); };
-    return slot_array().visit(position, hint_to_stay, found) ? status::ok : status::skipped;
+    return slot_array().visit(position, hint_to_stay, found);
   }
 
   struct positions {
@@ -204,7 +222,7 @@ class scq_ring {
 
   /// There are 2^shift slots: at least twice the capacity, and enough that cycles pass slowly.
   WARPRING_HOST_DEVICE static constexpr u32 shift_for(u32 capacity) {
-    constexpr u32 least = tuned<Machine>(Scope == cuda::thread_scope_block ? 5 : least_shift<T>(10), 1);
+    constexpr u32 least = tuned<Machine>(is_for_shared_memory(Scope) ? 5 : least_shift<T>(10), 1);
     return larger(static_cast<u32>(cuda::std::bit_width(capacity - 1)) + 1, least);
   }
 

@@ -21,6 +21,7 @@
 // while the ring goes round 2^28 times.
 #pragma once
 
+#include <warpring/core/detail/handover.h>
 #include <warpring/core/detail/planes.h>
 #include <warpring/core/machine.h>
 
@@ -29,7 +30,7 @@ namespace warpring::detail {
 /// Whether an enqueue may `revoke` its item afterwards.
 enum class fill : std::uint8_t { final, revocable };
 
-template <class T, cuda::thread_scope Scope, class Machine>
+template <class T, cuda::thread_scope Scope, class Machine, handover Handover = handover::everything>
 class scq_slots {
   static constexpr bool fused = sizeof(T) <= sizeof(u32);
   using word_type = std::conditional_t<fused, u64, u32>;
@@ -49,13 +50,15 @@ class scq_slots {
     const u32 cycle = cycle_of(position);
     const u32 filled = cycle | full | (kind == fill::revocable ? busy : 0);
     const auto slot = word(position);
+    if (shift_ > largest_cached_shift) prefetch<Scope>(&plain_word(position + prefetch_distance));
     // Usually the last cycle has left the slot clean. Guessing so saves a load, and a CAS that fails corrects `seen`.
     for (word_type seen = cycle - one_cycle;;) {
       if (!is_fillable(seen, position) || ((seen & unsafe) != 0 && dequeue_has_begun())) return false;
       if constexpr (fused) {
         const u64 with_item = u64{to_bits<u32>(item)} << 32 | filled;
-        if (slot.compare_exchange_weak(seen, with_item, release, relaxed)) return true;  // (1) Pairs with (4).
-      } else if (slot.compare_exchange_weak(seen, cycle | busy, acquire, relaxed)) {     // (2) Pairs with (5).
+        if (slot.compare_exchange_weak(seen, with_item, for_item(release), relaxed))
+          return true;                                                                // (1) Pairs with (4).
+      } else if (slot.compare_exchange_weak(seen, cycle | busy, acquire, relaxed)) {  // (2) Pairs with (5).
         cells().write(index(position), item);
         seen = cycle | busy;
         if (slot.compare_exchange_strong(seen, filled, release, relaxed)) return true;  // (3) Pairs with (4).
@@ -77,7 +80,7 @@ class scq_slots {
   [[nodiscard]] WARPRING_HOST_DEVICE bool visit(u64 position, Stay stay, Found found) const {
     const u32 cycle = cycle_of(position);
     for (u32 polls = 0;; ++polls) {
-      word_type seen = word(position).load(acquire);  // (4) Pairs with (1) and (3): the item, and all before it.
+      word_type seen = look(position);
       if (holds_item(seen, position)) {
         // Clearing `busy` wins a revocable item from its enqueue.
         if ((seen & busy) != 0 && !word(position).compare_exchange_weak(seen, seen ^ busy, relaxed)) continue;
@@ -96,6 +99,15 @@ class scq_slots {
       const word_type barred = occupied ? seen | unsafe : cycle | (seen & unsafe);
       if (word(position).compare_exchange_weak(seen, barred, relaxed)) return false;
     }
+  }
+
+  /// Instead of a visit, for the dequeue that waits. It takes the item if that is there for good, and else does
+  /// nothing.
+  [[nodiscard]] WARPRING_HOST_DEVICE bool try_consume(u64 position, T& out) const {
+    const word_type seen = look(position);
+    const bool is_there = holds_item(seen, position) && (seen & busy) == 0;
+    if (is_there) consume({position, seen}, out);
+    return is_there;
   }
 
   WARPRING_HOST_DEVICE void consume(found_item item, T& out) const {
@@ -120,6 +132,18 @@ class scq_slots {
   }
 
  private:
+  // For speed, in a ring whose slots' words do not fit in the L2 cache.
+  static constexpr u32 largest_cached_shift = 21;
+  static constexpr u32 prefetch_distance = 65'536;
+
+  WARPRING_HOST_DEVICE static constexpr cuda::memory_order for_item(cuda::memory_order order) {
+    return fused ? for_other_data<Handover>(order) : order;
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE word_type look(u64 position) const {
+    return word(position).load(for_item(acquire));  // (4) Pairs with (1) and (3): the item, and all before it.
+  }
+
   /// Nobody needs the result, so the caller does not wait for it.
   WARPRING_HOST_DEVICE void vacate(u64 position) const {
     if constexpr (fused) {
@@ -174,8 +198,12 @@ class scq_slots {
     return static_cast<u32>(position) & ((1U << shift_) - 1);
   }
 
+  [[nodiscard]] WARPRING_HOST_DEVICE word_type& plain_word(u64 position) const {
+    return reinterpret_cast<word_type*>(storage_)[index(position)];
+  }
+
   [[nodiscard]] WARPRING_HOST_DEVICE auto word(u64 position) const {
-    return atomic_at<Machine, Scope>(reinterpret_cast<word_type*>(storage_)[index(position)]);
+    return atomic_at<Machine, Scope>(plain_word(position));
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE cells_type cells() const { return {storage_ + word_bytes(shift_), shift_}; }

@@ -146,7 +146,7 @@ class append_algorithm {
   /// Shared memory has no hot words, and a stripe needs some chunks to be worth its counter's bytes.
   WARPRING_HOST_DEVICE static constexpr u32 shift_for(u32 capacity) {
     const u32 stripes = smaller(capacity / tuned<Machine>(4 * layout::chunk, 1), tuned<Machine>(most_stripes, 4));
-    return Scope == cuda::thread_scope_block ? 0 : static_cast<u32>(cuda::std::bit_width(stripes / 2));
+    return is_for_shared_memory(Scope) ? 0 : static_cast<u32>(cuda::std::bit_width(stripes / 2));
   }
 
   WARPRING_HOST_DEVICE static constexpr std::size_t header_bytes(u32 shift) {

@@ -16,6 +16,9 @@ inline constexpr unsigned waves = 4;
 template <pass Pass, class Algorithm, class Function>
 __global__ void __launch_bounds__(pass_threads) pass_kernel(Algorithm buffer, Function function) {
   __shared__ typename Algorithm::census found;
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
   // Called from here, and not from code that is for the host too, a host function is an error instead of a warning.
   auto visit = [&](typename Algorithm::value_type& item) {
     function(item);  // An error here: mark your function's operator() __device__.
@@ -39,7 +42,10 @@ struct append_launches {
     const auto kernel = pass_kernel<Pass, algorithm, Function>;
     const auto useful = static_cast<unsigned>((buffer.capacity() + pass_threads - 1) / pass_threads);
     const unsigned blocks = Ref::scope == cuda::thread_scope_block ? 1 : waves * resident_blocks(kernel, pass_threads);
-    launch(stream, {smaller(blocks, useful), pass_threads}, kernel, access::algorithm(buffer), function);
+    // Its launch can overlap the end of the kernel before, if it was compiled with the wait at its start.
+    const bool waits_itself = kernel_attributes(kernel).ptxVersion >= 90;
+    launch(stream, {smaller(blocks, useful), pass_threads, 0, waits_itself}, kernel, access::algorithm(buffer),
+           function);
   }
 
   void size_async(std::size_t* out) const {

@@ -8,12 +8,12 @@ namespace warpring::detail {
 
 inline constexpr cuda::thread_scope across = cuda::thread_scope_system;
 
-template <class T, class Machine>
+template <class T, class Machine, class Slots = stamped_slots<T, across, Machine>>
 class channel_memory {
  public:
   using value_type = T;
   using machine = Machine;
-  using slots_type = stamped_slots<T, across, Machine>;
+  using slots_type = Slots;
   static constexpr cuda::thread_scope scope = across;
   static constexpr std::size_t max_capacity = std::size_t{1} << 30;
 
@@ -49,14 +49,25 @@ class channel_memory {
     return signature(position).load(relaxed) == position + 1;
   }
 
+  /// The first position from this one on that is not signed.
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 first_unsigned(u64 position) const {
+    u64* const all = signatures();
+    const u32 last = slot_array().count() - 1;
+    while (atomic_at<Machine, across>(all[position & last]).load(relaxed) == position + 1) ++position;
+    return position;
+  }
+
   std::byte* device_;
   std::byte* pinned_;
   u32 capacity_;
 
  private:
+  [[nodiscard]] WARPRING_HOST_DEVICE u64* signatures() const {
+    return reinterpret_cast<u64*>(pinned_ + pinned_header + slots_type::bytes(capacity_));
+  }
+
   [[nodiscard]] WARPRING_HOST_DEVICE auto signature(u64 position) const {
-    std::byte* const signatures = pinned_ + pinned_header + slots_type::bytes(capacity_);
-    return atomic_at<Machine, across>(reinterpret_cast<u64*>(signatures)[slot_array().index(position)]);
+    return atomic_at<Machine, across>(signatures()[slot_array().index(position)]);
   }
 };
 

@@ -43,7 +43,7 @@ class gate {
         got = by_leader(group, [&] { return enter(got, freed); });
       }
       const u32 share = clamp_to(i64{got.count} - demand.before, wanted);
-      for (u32 i = 0; i < share; ++i) slot_array.write(got.first + demand.before + i, items[done + i]);
+      slot_array.write_run(got.first + demand.before, items + done, share);
       return {share, got.count != 0 ? status::ok : got.refusal};  // Who got too few asks again.
     });
   }

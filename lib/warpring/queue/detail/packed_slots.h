@@ -64,7 +64,7 @@ class packed_slots {
       if (!spares().allocate(group, packed.spare, wanted)) return {};
       packed.content = Machine::read(spare_cell(packed.spare)) ^ (count() + packed.spare);
       Machine::fence(release, Scope);  // (1) Pairs with (2): who sees these words sees that the cell has left its slot.
-      scatter<piece>(*item, [&](u32 i, piece part) { cell_word(packed.content, i).store(part, relaxed); });
+      write_cell(packed.content, *item);
     }
     Machine::fence(release, Scope);  // (3) Pairs with (4) and (5). One fence serves all attempts to fill.
     return packed;
@@ -86,7 +86,7 @@ class packed_slots {
   template <class Passed>
   [[nodiscard]] WARPRING_HOST_DEVICE bool try_fill(u64 position, parcel& mine, Passed passed) const {
     const auto slot = word(position);
-    const u64 filled = u64{mine.content ^ own_cell(position)} << 32 | cycle_of(position);
+    const u64 filled = word_for(mine.content, position);
     for (u64 seen = slot.load(relaxed); static_cast<u32>(seen) != cycle_of(position);) {
       if (static_cast<u32>(seen) != cycle_of(position - count())) {
         if (passed()) return false;
@@ -117,6 +117,18 @@ class packed_slots {
     }
   }
 
+  /// With no call in progress nobody reads the slot's own cell, so the item goes straight there.
+  WARPRING_HOST_DEVICE void fill_at_rest(u64 position, const T& item) const {
+    u32 content = 0;
+    if constexpr (fused) {
+      content = to_bits<u32>(item);
+    } else {
+      content = content_of(word(position).load(relaxed), position);
+      write_cell(content, item);
+    }
+    word(position).store(word_for(content, position), relaxed);
+  }
+
   /// Leaves the slot as it would be one cycle before `position`, in a new ring.
   WARPRING_HOST_DEVICE void prepare(u64 position) const { word(position).store(cycle_of(position - count()), relaxed); }
 
@@ -145,6 +157,14 @@ class packed_slots {
   [[nodiscard]] WARPRING_HOST_DEVICE u32 own_cell(u64 position) const { return fused ? 0 : index(position); }
   [[nodiscard]] WARPRING_HOST_DEVICE u32 content_of(u64 seen, u64 position) const {
     return static_cast<u32>(seen >> 32) ^ own_cell(position);
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE u64 word_for(u32 content, u64 position) const {
+    return u64{content ^ own_cell(position)} << 32 | cycle_of(position);
+  }
+
+  WARPRING_HOST_DEVICE void write_cell(u32 cell, const T& item) const {
+    scatter<piece>(item, [&](u32 i, piece part) { cell_word(cell, i).store(part, relaxed); });
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE auto word(u64 position) const {

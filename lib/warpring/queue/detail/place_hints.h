@@ -3,6 +3,10 @@
 // `freed` only grows, so any old value of it is enough to admit a push, which then need not touch the pops' word. Where
 // the queue is full or closed, the cache is emptied. Pushes then look before they claim, as they always do without
 // hints. Only a push that got all it asked for fills the cache again.
+//
+// A second word lets polls of a full queue only load. It has a fingerprint of all the queue's counters, from a time
+// when `full` was confirmed. No counter has the same value twice. So a push that loads those values comes after nothing
+// that has gone further, and its `full` can take effect where the first did.
 #pragma once
 
 #include <warpring/core/detail/hints.h>
@@ -16,7 +20,10 @@ class place_hints {
   /// What `cached_freed` returns if the cache is empty.
   static constexpr u64 nothing = ~u64{0};
 
-  WARPRING_HOST_DEVICE explicit place_hints(u64& cache) : cache_{&cache} {}
+  /// Its hot words: the cache, and the fingerprint.
+  static constexpr u32 words = 2;
+
+  WARPRING_HOST_DEVICE explicit place_hints(std::byte* storage) : storage_{storage} {}
 
   [[nodiscard]] WARPRING_HOST_DEVICE u64 cached_freed() const { return are_on ? cache().load(relaxed) : nothing; }
 
@@ -35,12 +42,21 @@ class place_hints {
     if (are_on) cache().store(nothing, relaxed);
   }
 
+  [[nodiscard]] WARPRING_HOST_DEVICE bool was_confirmed_full_at(u64 fingerprint) const {
+    return are_on && full_at().load(relaxed) == fingerprint;
+  }
+
+  WARPRING_HOST_DEVICE void note_full_at(u64 fingerprint) const {
+    if (are_on) full_at().store(fingerprint, relaxed);
+  }
+
  private:
   static constexpr bool are_on = Hints == hints::on;
 
-  [[nodiscard]] WARPRING_HOST_DEVICE auto cache() const { return atomic_at<Machine, Scope>(*cache_); }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto cache() const { return hot_atomic<Machine, Scope>(storage_, 0); }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto full_at() const { return hot_atomic<Machine, Scope>(storage_, 1); }
 
-  u64* cache_;
+  std::byte* storage_;
 };
 
 }  // namespace warpring::detail

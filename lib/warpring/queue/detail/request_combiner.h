@@ -1,9 +1,8 @@
 // Turns a crowd's requests for tickets into one.
 //
-// Among thousands of contenders, one CAS succeeds in about a microsecond, and the last would wait for many
-// milliseconds. So those that lose line up here, each adding what it wants to `asked`. The first in line leads: it
-// reserves for all who have lined up by then, and publishes one answer, from which each takes its share. The next
-// leader waits until all have heard that. Everybody waits only for threads that are inside a call.
+// Callers line up here, each adding what it wants to `asked`. The first in line leads: it reserves for all who have
+// lined up by then, and publishes one answer, from which each takes its share. The next leader overwrites that once all
+// have heard it. Everybody waits only for threads that are inside a call.
 #pragma once
 
 #include <warpring/queue/detail/ticket_counters.h>
@@ -12,17 +11,20 @@ namespace warpring::detail {
 
 template <cuda::thread_scope Scope, class Machine>
 class request_combiner {
+  /// A place in the line, in tickets wanted. It may wrap: the line waits for all in it, so no two in use are far apart.
+  using place = std::conditional_t<is_for_shared_memory(Scope), u32, u64>;
+
   struct answer {
-    u64 begin;  ///< Where in the line its leader stood.
+    place begin;  ///< Where its leader stood.
     grant granted;
   };
 
-  /// All three counts are in tickets wanted. The crowd adds to the first two, and polls the third.
+  /// The crowd adds to the first two, and polls the third.
   struct words {
-    u64 asked;
-    u64 heard;
+    place asked;
+    place heard;
     std::byte apart[hot_word_stride<Scope>];
-    u64 answered;
+    place answered;
     answer latest;
   };
 
@@ -35,31 +37,35 @@ class request_combiner {
   /// The caller's share of what some leader's `reserve(total)` has granted. If it gets none, it has that refusal.
   template <class Reserve>
   [[nodiscard]] WARPRING_HOST_DEVICE grant request(u32 wanted, Reserve reserve) const {
-    const u64 mine = asked().fetch_add(wanted, relaxed);
+    const place mine = asked().fetch_add(wanted, release);  // (5) Pairs with (6).
     if (await_answer_or_lead(mine)) lead(mine, reserve);
     const answer told = Machine::read(words_->latest);
     heard().fetch_add(wanted, release);  // (1) Pairs with (2): the answer has been read.
 
-    const u64 before = mine - told.begin;
+    const place before = mine - told.begin;
     const u32 share = clamp_to(i64{told.granted.count} - static_cast<i64>(before), wanted);
     return {told.granted.first + before, share, told.granted.refusal};
   }
 
+  [[nodiscard]] WARPRING_HOST_DEVICE bool looks_empty() const {
+    return asked().load(relaxed) == answered().load(relaxed);
+  }
+
  private:
   /// Returns whether the caller is first in line.
-  [[nodiscard]] WARPRING_HOST_DEVICE bool await_answer_or_lead(u64 mine) const {
+  [[nodiscard]] WARPRING_HOST_DEVICE bool await_answer_or_lead(place mine) const {
     for (backoff<Machine> wait{"another call to draw its ticket"};; wait.pause()) {
-      const u64 end = answered().load(acquire);  // (3) Pairs with (4).
-      if (end >= mine) return end == mine;
+      const place end = answered().load(acquire);  // (3) Pairs with (4).
+      if (static_cast<std::make_signed_t<place>>(end - mine) >= 0) return end == mine;
     }
   }
 
   template <class Reserve>
-  WARPRING_HOST_DEVICE void lead(u64 begin, Reserve reserve) const {
+  WARPRING_HOST_DEVICE void lead(place begin, Reserve reserve) const {
+    const place end = asked().load(acquire);  // (6) Pairs with (5): the leader sees all that those in line have seen.
+    const grant granted = reserve(static_cast<u32>(smaller<place>(end - begin, ~u32{0})));
     backoff<Machine> wait{"another call to draw its ticket"};
     while (heard().load(acquire) != begin) wait.pause();  // (2) Pairs with (1).
-    const u64 end = asked().load(relaxed);
-    const grant granted = reserve(clamp_to(static_cast<i64>(end - begin), ~u32{0}));
     Machine::write(words_->latest, answer{begin, granted});
     answered().store(end, release);  // (4) Pairs with (3): the answer, and the counters that it rests on.
   }

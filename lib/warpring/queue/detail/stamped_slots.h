@@ -30,10 +30,22 @@ class stamped_slots {
   /// The slot's last item must have been read. The caller's fence in gate.h has released what it wrote before.
   template <class Item>
   WARPRING_HOST_DEVICE void write(u64 position, const Item& item) const {
-    scatter<u32>(item, [&](u32 k, u32 piece) {
-      word(first_word(position), k).store(u64{piece} << 32 | stamp(position), Machine::after_fence());
-    });
+    write_at(first_word(position), stamp(position), item);
   }
+
+  /// The same for the positions from `first` on. A host spends more time on finding a slot than on writing it.
+  WARPRING_HOST_DEVICE void write_run(u64 first, const T* items, u32 wanted) const {
+    for (u32 done = 0; done < wanted;) {
+      const u32 cycle = stamp(first + done);
+      u64* slot = first_word(first + done);
+      for (const u32 end = done + smaller(wanted - done, count() - index(first + done)); done < end; ++done) {
+        write_at(slot++, cycle, items[done]);
+      }
+    }
+  }
+
+  /// These slots need nothing before the caller's fence.
+  WARPRING_HOST_DEVICE static void prepare_write(u64 /*position*/, const T& /*item*/) {}
 
   /// Whether a part of the item has arrived, which shows that a push has this position.
   [[nodiscard]] WARPRING_HOST_DEVICE bool has_begun(u64 position) const {
@@ -61,6 +73,26 @@ class stamped_slots {
     return done;
   }
 
+  /// So many small items' words fit in a few registers. It is 0 for larger ones.
+  static constexpr u32 batch = words <= 4 ? tuned<Machine>(8 / words, 2) : 0;
+
+  /// Reads a whole `batch` of items, or none. Loads that acquire go one after another on a GPU, and these side by side.
+  [[nodiscard]] WARPRING_HOST_DEVICE bool try_read_batch(u64 first, T* out) const {
+    constexpr auto before_fence = Machine::after_fence() == relaxed ? relaxed : cuda::memory_order_acquire;
+    u64 seen[batch][words];
+    u32 differences = 0;
+    repeat<batch>([&](u32 i) {
+      repeat<words>([&](u32 k) {
+        seen[i][k] = word(first_word(first + i), k).load(before_fence);
+        differences |= static_cast<u32>(seen[i][k]) ^ stamp(first + i);
+      });
+    });
+    if (differences != 0) return false;
+    Machine::fence(acquire, Scope);  // (2) Pairs with (1) in gate.h.
+    repeat<batch>([&](u32 i) { unpack(seen[i], out[i]); });
+    return true;
+  }
+
   /// It may wrap: a slot is written in every cycle.
   [[nodiscard]] WARPRING_HOST_DEVICE u32 stamp(u64 position) const { return static_cast<u32>(position >> shift_) + 1; }
   [[nodiscard]] WARPRING_HOST_DEVICE u32 count() const { return 1U << shift_; }
@@ -75,12 +107,13 @@ class stamped_slots {
     return first;
   }
 
- private:
+ protected:
   /// In words. Large planes are staggered, or they would all fall into the same sets of the host's cache.
   WARPRING_HOST_DEVICE static constexpr std::size_t plane(u32 shift) {
     return (std::size_t{1} << shift) + (shift < 9 ? 0 : 80);
   }
 
+ private:
   [[nodiscard]] WARPRING_HOST_DEVICE u64* first_word(u64 position) const {
     return reinterpret_cast<u64*>(storage_) + index(position);
   }
@@ -88,6 +121,12 @@ class stamped_slots {
   /// Word k of all slots is one plane, so a warp's accesses are whole sectors.
   [[nodiscard]] WARPRING_HOST_DEVICE auto word(u64* slot, u32 k) const {
     return atomic_at<Machine, Scope>(slot[k * plane(shift_)]);
+  }
+
+  template <class Item>
+  WARPRING_HOST_DEVICE void write_at(u64* slot, u32 cycle, const Item& item) const {
+    scatter<u32>(item,
+                 [&](u32 k, u32 piece) { word(slot, k).store(u64{piece} << 32 | cycle, Machine::after_fence()); });
   }
 
   /// It is loaded after the others, so that the loads overlap.

@@ -111,7 +111,13 @@ class ticket_counters {
   /// counter has reached `next`.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE outlook confirm(Side side, ticket next) const {
-    const bool confirmed = was_refused_at(side, next);
+    return confirm(side, next, read_hint(side));
+  }
+
+  /// For a caller that has read its side's `hint` already.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE outlook confirm(Side side, ticket next, ticket hint) const {
+    const bool confirmed = tells_of_refusal_at(hint, next);
     ticket opposite = peek(typename Side::opposite{});
     if (!confirmed && refuses(side, next, opposite)) {
       const auto loaded = static_cast<u32>(opposite.word);
@@ -120,14 +126,6 @@ class ticket_counters {
       if (at_rest && refuses(side, next, opposite)) note_refusal_at(side, next);
     }
     return compare(side, next, opposite);
-  }
-
-  /// The same with no hint, since a hint holds only for the thread that loads it. This refusal is true for any call
-  /// that is in progress.
-  template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE outlook confirm_for_all(Side side, ticket next) const {
-    const ticket opposite = peek(typename Side::opposite{});
-    return compare(side, next, refuses(side, next, opposite) ? latest_opposite(side) : opposite);
   }
 
   [[nodiscard]] WARPRING_HOST_DEVICE u32 size() const {
@@ -168,9 +166,8 @@ class ticket_counters {
   //     [ a ticket at which the side has truly been refused : 63 | 1 ]
   //     [ an earlier value of the opposite counter          : 63 | 0 ]
 
-  /// A lower bound of the opposite counter, unless it is sealed: then there is none.
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE ticket cached_opposite(Side side) const {
+  [[nodiscard]] WARPRING_HOST_DEVICE ticket read_hint(Side side) const {
     return ticket{hint_word(side).load(relaxed)};
   }
 
@@ -184,9 +181,8 @@ class ticket_counters {
   /// So that polling an idle ring only loads. Suppose that a call loads the ticket at which an earlier one was refused,
   /// and an opposite counter that still refuses it. Then no call that happens before it has moved either counter
   /// further, or the loads would show that. So its refusal can take effect at an instant when they had those values.
-  template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE bool was_refused_at(Side side, ticket next) const {
-    return (hint_word(side).load(relaxed) ^ next.word) == 1;
+  WARPRING_HOST_DEVICE static bool tells_of_refusal_at(ticket hint, ticket next) {
+    return (hint.word ^ next.word) == 1;
   }
 
   template <class Side>

@@ -28,7 +28,7 @@ class to_device_algorithm : public channel_memory<T, Machine> {
     return entrance().push(solo_group{}, this->slot_array(), items, count, [&](bool fresh) {
       u64 left = receipted().load(relaxed);
       if (!fresh) return left;
-      while (this->is_signed(left)) ++left;
+      left = this->first_unsigned(left);
       receipted().store(left, relaxed);
       return left;
     });

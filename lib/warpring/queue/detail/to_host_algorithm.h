@@ -16,13 +16,18 @@
 
 #include <warpring/core/guarantees.h>
 #include <warpring/queue/detail/channel_memory.h>
+#include <warpring/queue/detail/flagged_slots.h>
 #include <warpring/queue/detail/gate.h>
 
 namespace warpring::detail {
 
 template <class T, class Machine>
-class to_host_algorithm : public channel_memory<T, Machine> {
-  using memory = channel_memory<T, Machine>;
+using to_host_slots = std::conditional_t<sizeof(T) <= tuned<Machine>(16, 8), stamped_slots<T, across, Machine>,
+                                         flagged_slots<T, across, Machine>>;
+
+template <class T, class Machine>
+class to_host_algorithm : public channel_memory<T, Machine, to_host_slots<T, Machine>> {
+  using memory = channel_memory<T, Machine, to_host_slots<T, Machine>>;
   using gate_type = gate<false, cuda::thread_scope_device, across, Machine>;
   using entry = typename gate_type::entry;
 
@@ -37,13 +42,13 @@ class to_host_algorithm : public channel_memory<T, Machine> {
     return in_batches(group, count, [&](tally demand, std::size_t done, u32 wanted) -> bulk_result {
       const entry got = by_leader(group, [&] { return take_tickets(demand.total); });
       if (got.count == 0) return {0, got.refusal};
+      const auto share_of = [&](u32 total) { return clamp_to(i64{total} - demand.before, wanted); };
+      const u64 mine = got.first + demand.before;
+      for (u32 i = 0; i < share_of(got.count); ++i) this->slot_array().prepare_write(mine + i, items[done + i]);
       Machine::fence(seq_cst, across);  // (7) Pairs with (6), and releases to (1) in stamped_slots.h.
       const u64 closing = group.rank() == 0 ? read_host_closing() : 0;  // On its way while the slots are written.
 
-      const auto share_of = [&](u32 total) { return clamp_to(i64{total} - demand.before, wanted); };
-      for (u32 i = 0; i < share_of(got.count); ++i) {
-        this->slot_array().write(got.first + demand.before + i, items[done + i]);
-      }
+      for (u32 i = 0; i < share_of(got.count); ++i) this->slot_array().write(mine + i, items[done + i]);
       const u32 standing = by_leader(group, [&] {
         return closing == 0 ? got.count : clamp_to(static_cast<i64>(follow_host_close() - got.first), got.count);
       });

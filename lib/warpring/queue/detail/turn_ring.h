@@ -1,9 +1,10 @@
-// What ticket_ring and counted_ring share beyond their listings: where their words lie, and the calls that move many
-// items with one reservation. Those ask the variant's `reserve`, as `turn_slots::serve` does for single calls, and a
-// thread uses its tickets in rising order.
+// What ticket_ring and counted_ring share beyond their listings: where their words lie, how a crowd draws, and the
+// calls that move many items with one reservation. Those ask the variant's `reserve`, as `turn_slots::serve` does for
+// single calls, and a thread uses its tickets in rising order.
 #pragma once
 
-#include <warpring/core/detail/bulk_calls.h>
+#include <warpring/core/detail/calls_at_rest.h>
+#include <warpring/queue/detail/request_combiner.h>
 #include <warpring/queue/detail/ticket_counters.h>
 #include <warpring/queue/detail/turn_slots.h>
 
@@ -12,12 +13,13 @@
 
 namespace warpring::detail {
 
-/// `OwnWords` is the number of further hot words that the variant keeps. They count tickets too. `OwnBytes` follow
-/// them, for whatever else it keeps.
-template <class Variant, class T, cuda::thread_scope Scope, class Machine, u32 OwnWords, std::size_t OwnBytes = 0>
+/// `OwnWords` is the number of further hot words that the variant keeps. They count tickets too.
+template <class Variant, class T, cuda::thread_scope Scope, class Machine, u32 OwnWords,
+          handover Handover = handover::everything>
 class turn_ring {
   using counters_type = ticket_counters<Scope, Machine>;
-  using slots_type = turn_slots<T, Scope, Machine>;
+  using slots_type = turn_slots<T, Scope, Machine, Handover>;
+  using combiner = request_combiner<Scope, Machine>;
 
  public:
   using value_type = T;
@@ -86,6 +88,25 @@ class turn_ring {
     }
   };
 
+  /// The positions are ticket numbers. A closed ring's slots are never used again, so a drain may hand them on.
+  struct calls_at_rest {
+    template <class Side>
+    WARPRING_HOST_DEVICE static run_at_rest plan(const turn_ring& ring, Side side, u32 count) {
+      const ticket next = ring.counters().peek(side);
+      return {next.number(), clamp_to(ring.counters().confirm(side, next).available, count)};
+    }
+
+    template <class Side, class Item>
+    WARPRING_HOST_DEVICE static void move(const turn_ring& ring, Side side, u64 position, Item& item) {
+      ring.slot_array().use(side, ticket::numbered(position), item);
+    }
+
+    template <class Side>
+    WARPRING_HOST_DEVICE static void commit(const turn_ring& ring, Side side, run_at_rest run) {
+      for (u32 left = run.count; left != 0;) left -= ring.reserve_for(side, solo_group{}, left).count;
+    }
+  };
+
   /// For tests: sets a new ring so that every counter and turn wraps after `pushes` pushes.
   WARPRING_HOST_DEVICE void wrap_after(u64 pushes) const {
     const ticket first = ticket::numbered(0 - pushes);
@@ -97,10 +118,54 @@ class turn_ring {
   [[nodiscard]] WARPRING_HOST_DEVICE counters_type counters() const { return {storage_, capacity_}; }
   [[nodiscard]] WARPRING_HOST_DEVICE slots_type slot_array() const { return {storage_ + header_bytes, shift_}; }
   [[nodiscard]] WARPRING_HOST_DEVICE auto own_word(u32 i) const { return counters().word(counters_type::words + i); }
-  [[nodiscard]] WARPRING_HOST_DEVICE std::byte* own_bytes() const { return storage_ + header_bytes - OwnBytes; }
+
+  /// Where the side's callers line up, who have got in each other's way.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE combiner crowd(Side /*side*/) const {
+    return combiner{storage_ + word_bytes + (Side::pushes ? 0 : combiner::bytes)};
+  }
+
+  /// Among thousands that race for tickets, the last would wait for many milliseconds. So those that lose have one of
+  /// them draw for all (request_combiner.h). Whoever gets no ticket is truly refused, or is told `ok` and starts again.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE grant reserve_in_crowd(Side side, u32 asked) const {
+    return crowd(side).request(asked, [&](u32 total) { return reserve_for_all(side, total); });
+  }
 
  private:
-  static constexpr std::size_t header_bytes = hot_bytes<Scope>(counters_type::words + OwnWords) + OwnBytes;
+  /// A crowd's leader goes on drawing what the other side frees meanwhile, since a refusal at the end answers all
+  /// the rest at once. Without a bound, the two sides' leaders would run far ahead of the slots.
+  static constexpr u32 most_draws = tuned<Machine>(12, 2);
+
+  /// The variant's `try_take(side, next, count)` draws up to so many good tickets from `next` on, and says how many.
+  template <class Side>
+  [[nodiscard]] WARPRING_HOST_DEVICE grant reserve_for_all(Side side, u32 asked) const {
+    grant got = grant::of({}, 0);
+    ticket next = counters().peek(side);
+    backoff<Machine> wait{"another call to draw its ticket"};
+    for (u32 draws = 0; got.count != asked;) {
+      const outlook ahead = counters().confirm(side, next);
+      if (ahead.available <= 0) return {got.first, got.count, ahead.refusal};
+      if (draws == 0) got.first = next;
+      // A grant is one range of tickets, so it ends where another call has drawn in between.
+      if (draws == most_draws || next.word != (got.first + got.count).word) break;
+      const u32 count = variant().try_take(side, next, clamp_to(ahead.available, asked - got.count));
+      if (count == 0) {
+        wait.pause();
+        next = counters().peek(side);
+        continue;
+      }
+      next = next + count;
+      got.count += count;
+      ++draws;
+    }
+    return got;
+  }
+
+  [[nodiscard]] WARPRING_HOST_DEVICE const Variant& variant() const { return static_cast<const Variant&>(*this); }
+
+  static constexpr std::size_t word_bytes = hot_bytes<Scope>(counters_type::words + OwnWords);
+  static constexpr std::size_t header_bytes = word_bytes + 2 * combiner::bytes;
 
   WARPRING_HOST_DEVICE static constexpr u32 shift_for(u32 capacity) {
     return larger(static_cast<u32>(cuda::std::bit_width(capacity - 1)), Variant::fewest_slots_shift);
@@ -108,7 +173,7 @@ class turn_ring {
 
   template <class Side, class Group>
   [[nodiscard]] WARPRING_HOST_DEVICE grant reserve_for(Side side, const Group& group, u32 wanted) const {
-    return by_leader(group, [&] { return static_cast<const Variant&>(*this).reserve(side, wanted); });
+    return by_leader(group, [&] { return variant().reserve(side, wanted); });
   }
 
   std::byte* storage_;

@@ -9,6 +9,7 @@
 // more thread waiting at that call's slot.
 #pragma once
 
+#include <warpring/core/detail/handover.h>
 #include <warpring/core/detail/planes.h>
 #include <warpring/core/group.h>
 #include <warpring/core/machine.h>
@@ -16,7 +17,7 @@
 
 namespace warpring::detail {
 
-template <class T, cuda::thread_scope Scope, class Machine>
+template <class T, cuda::thread_scope Scope, class Machine, handover Handover>
 class turn_slots {
   /// A small item shares its turn's word. The slot then has no plain data to protect, and handing it
   /// back needs no fence. Larger items lie in planes of their own, after the turns.
@@ -74,7 +75,8 @@ class turn_slots {
     const u32 turn = push_turn(mine);
     if constexpr (fused) {
       if (static_cast<u32>(word(mine).load(relaxed)) != turn || !allowed) return false;
-      word(mine).store(u64{to_bits<u32>(item)} << 32 | (turn + 1), release);  // (1) Pairs with (2).
+      const u64 filled = u64{to_bits<u32>(item)} << 32 | (turn + 1);
+      word(mine).store(filled, for_other_data<Handover>(release));  // (1) Pairs with (2).
     } else {
       const u32 seen = word(mine).load(acquire);  // (3) Pairs with (6): the last item has been read.
       if (seen != turn || !allowed) return false;
@@ -88,7 +90,7 @@ class turn_slots {
   [[nodiscard]] WARPRING_HOST_DEVICE bool try_use(popping /*side*/, ticket mine, T& out) const {
     const u32 turn = push_turn(mine) + 1;
     if constexpr (fused) {
-      const u64 seen = word(mine).load(acquire);  // (2) Pairs with (1): what the producer wrote is visible.
+      const u64 seen = word(mine).load(for_other_data<Handover>(acquire));  // (2) Pairs with (1).
       if (static_cast<u32>(seen) != turn) return false;
       from_bits(static_cast<u32>(seen >> 32), out);
       if (!mine.sealed()) word(mine).store(turn + 1, relaxed);
@@ -103,6 +105,11 @@ class turn_slots {
   /// Whether the pop with this ticket has handed its slot on.
   [[nodiscard]] WARPRING_HOST_DEVICE bool vacated(ticket popped) const {
     return static_cast<i32>(static_cast<u32>(word(popped).load(relaxed)) - push_turn(popped)) >= 2;
+  }
+
+  /// Whether the push with this ticket has.
+  [[nodiscard]] WARPRING_HOST_DEVICE bool filled(ticket pushed) const {
+    return static_cast<i32>(static_cast<u32>(word(pushed).load(relaxed)) - push_turn(pushed)) >= 1;
   }
 
   /// Gives the slot to the push with this ticket, in a ring that is not in use.
