@@ -13,7 +13,8 @@ class array_run {
 
  public:
   /// All schedules of a tiny run are tried, so it has few quiet calls.
-  array_run(const array_subject& subject, const bench& setup, bool is_tiny, dice& random) : subject_{subject}, setup_{setup} {
+  array_run(const array_subject& subject, const bench& setup, bool is_tiny, dice& random)
+      : subject_{subject}, setup_{setup} {
     result_.summary =
         std::string{subject.name} + ", capacity " + std::to_string(setup.capacity) + ", " + describe(setup);
     for (std::uint32_t block = 0; block < setup.blocks; ++block) {

@@ -1,5 +1,7 @@
 // Steps that matter only to a group's call, under every schedule with a few preemptions.
 #include <catch2/catch_test_macros.hpp>
+#include <warpring/atomic/warp_counter.h>
+#include <warpring/queue/counted_ring.h>
 #include <warpring/queue/linked_queue.h>
 #include <warpring/queue/mpsc_ring.h>
 #include <warpring/queue/work_queue.h>
@@ -92,4 +94,35 @@ TEST_CASE("after a group's pop from an mpsc_ring, any member can be the consumer
             }).empty());
     REQUIRE(third == status::empty);
   } while (decides.advance());
+}
+
+TEST_CASE("each member of a bounded add keeps to its own limit") {
+  for (const std::array<int, 2> limits : {std::array{1, 10}, std::array{100, 10}, std::array{0, 10}}) {
+    sim::exhaustive_scheduler decides{1};
+    do {
+      int word = 0;
+      const warp_counter<int, device, sim::machine> counter{&word};
+      std::array<bounded_result<int>, 2> got{};
+      sim::schedule turns{decides};
+      REQUIRE(sim::launch(turns, 2, 2, [&](sim::lane_id lane) {
+                if (lane < 2) got.at(lane) = counter.try_add(whole_block(), 1, limits.at(lane));
+                if (lane == 2) counter.add_by(solo_group{}, 50);
+              }).empty());
+      for (const std::size_t lane : {0U, 1U}) REQUIRE(got.at(lane).granted == (got.at(lane).before < limits.at(lane)));
+      REQUIRE(word == 50 + (got[0].granted ? 1 : 0) + (got[1].granted ? 1 : 0));
+    } while (decides.advance());
+  }
+}
+
+TEST_CASE("the leader of a counted_ring's crowd is served while another call is between its claim and its ticket") {
+  using ring = detail::counted_algorithm<int, device, sim::machine>;
+  const with_memory<ring> roomy{8};
+  roomy.queue.own_word(0).fetch_add(detail::ticket::numbered(1).word, detail::relaxed);  // The other push's claim.
+  sim::exhaustive_scheduler decides{0};
+  sim::schedule turns{decides};
+  std::uint32_t granted = 0;
+  CHECK(sim::launch(turns, 1, 1, [&](sim::lane_id /*lane*/) {
+          granted = roomy.queue.reserve_in_crowd(detail::pushing{}, 1).count;
+        }).empty());
+  CHECK(granted == 1);
 }

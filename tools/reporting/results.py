@@ -6,7 +6,7 @@ from pathlib import Path
 
 CONTEXT = ("command", "gpu", "nvcc", "compiler", "num_cpus", "mhz_per_cpu")
 FIGURES = ("items_per_second", "bytes_per_second", "each", "registers", "visits_per_vertex")
-FIGURES_OF_SAMPLES = ("best", "worst", "p50", "p99", "p999")
+FIGURES_OF_SAMPLES = ("best", "worst", "p50", "p99", "p999", "least", "median", "most")
 SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reporting.results import ReportError, Results
 
-SCALABLE = ("ticket_ring", "counted_ring", "cycle_ring", "work_queue")
+SCALABLE = ("ticket_ring", "counted_ring", "cycle_ring", "wait_free_ring", "work_queue")
 OURS = (*SCALABLE, "packed_ring", "linked_queue")
 BASELINES = ("broker", "scogland_feng", "cas_ring", "spin_lock")
 HOST_PEERS = ("boost_lockfree", "moodycamel")
@@ -39,6 +39,11 @@ def table(results: Results, corner: str, rows: Sequence[str], columns: Sequence[
         cells = ("" if v is None else number(v / column.unit) for v, column in zip(line, columns, strict=True))
         lines.append([f"`{row}`", *cells])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def spread(benchmark: str, unit: float) -> list[Column]:
+    keys = {"Median": "p50", "99%": "p99", "Worst": "worst"}
+    return [Column(title, benchmark, key, unit) for title, key in keys.items()]
 
 
 def queue_tables(gpu: Results) -> dict[str, str]:
@@ -93,17 +98,87 @@ def queue_tables(gpu: Results) -> dict[str, str]:
         ),
         "lopsided": table(
             gpu,
-            "Queue",
-            ("work_queue", "mpsc_ring", "counted_ring"),
+            "G items/s",
+            ("work_queue", "mpsc_ring", "spsc_ring", "counted_ring"),
             [
-                Column("One consumer, G items/s", "one_consumer/{}"),
-                Column("One producer, G items/s", "one_producer/{}"),
-                *(
-                    Column(f"Stray: {t}", "stray/{}", k, 1)
-                    for t, k in (("median", "p50"), ("99%", "p99"), ("worst",) * 2)
-                ),
+                Column("One producer", "one_producer/{}"),
+                Column("One consumer", "one_consumer/{}"),
+                Column("In bulk", "one_consumer_bulk/{}"),
+                Column("One to one", "one_to_one/{}"),
+                Column("In bulk", "one_to_one_bulk/{}"),
             ],
         ),
+        "stray": table(gpu, "Places", ("work_queue", "counted_ring"), spread("stray/{}", 1)),
+        "settings": table(
+            gpu,
+            "G/s",
+            [
+                *(f"{ring}/{form}" for ring in ("ticket_ring", "counted_ring") for form in ("funnel256", "funnel")),
+                *("ticket_ring_item_only/thread", "ticket_ring_item_only/funnel", "cycle_ring_item_only/thread"),
+                "ticket_ring_by_try/thread",
+            ],
+            [Column(f"{n:,}", f"pairs/{{}}/{n}") for n in (32768, 262144)],
+        ),
+        "placement": table(
+            gpu,
+            "G/s",
+            ("ticket_ring", "counted_ring", "cycle_ring"),
+            [Column(key.title(), "placement/{}", key) for key in ("least", "median", "most")],
+        ),
+        "waves": table(gpu, "Threads", ("202752", "262144"), [Column("G/s", "waves/cycle_ring/{}")]),
+        "lateness": table(
+            gpu,
+            "µs, at worst",
+            SCALABLE,
+            [Column(scene.title(), f"late_{scene}/{{}}", "worst", 1e3) for scene in ("item", "timeout", "close")],
+        ),
+        "worst_call": table(gpu, "µs", ("cycle_ring", "wait_free_ring"), spread("worst_call/{}", 1e3)),
+        "impatient": table(
+            gpu,
+            "M/s",
+            ("wait_free_ring", "wait_free_ring_slow"),
+            [Column(f"{n:,} threads", f"pairs/{{}}/thread/{n}", unit=1e6) for n in (32, 8192)],
+        ),
+        "loads": table(
+            gpu,
+            "G items/s",
+            ("ticket_ring", "counted_ring", "cycle_ring", "work_queue", "packed_ring", "copy"),
+            [
+                Column(f"{side.title()}, {form}", f"{side}{suffix}/{{}}")
+                for form, suffix in (("at rest", ""), ("overlapping", "_overlapping"))
+                for side in ("load", "drain")
+            ],
+        ),
+    }
+
+
+def job_tables(gpu: Results) -> dict[str, str]:
+    """Users' whole programs, by how long they take."""
+
+    def times(ways: Sequence[str], benchmark: str, unit: float) -> list[Column]:
+        return [Column(f"`{way}`", benchmark.replace("WAY", way), "seconds", unit) for way in ways]
+
+    searches = ("tree/binomial", "tree/geometric", "tree/geometric_heavy", "bfs/grid", "bfs/power_law")
+    return {
+        "appends": table(
+            gpu,
+            "µs, by bytes/items",
+            ("4/1", "32/1", "4/8"),
+            times(("append_buffer", "atomic_add", "cub_select"), "append/WAY/{}", 1e-6),
+        ),
+        "wavefront": table(
+            gpu, "µs, by paths", ("262144", "4194304"), times(("append_buffer", "atomic_add"), "wavefront/WAY/{}", 1e-6)
+        ),
+        "searches": table(
+            gpu,
+            "ms",
+            (*searches, "sssp/power_law", "sssp/grid"),
+            [
+                *times(("level_by_level", "work_queue", "priority"), "{}/WAY", 1e-3),
+                Column("Its items a vertex", "{}/priority", "visits_per_vertex", 1),
+            ],
+        ),
+        "runs": table(gpu, "µs", ("one_item", "many_seeds"), times(("launch", "work_queue"), "run/{}/WAY", 1e-6)),
     }
 
 
@@ -169,5 +244,6 @@ def all_tables(gpu: Results, host: Results) -> dict[str, str]:
         f"{host.context['compiler']}, ran `host_bench {host.context['command']}`.",
         "host": table(host, "M/s", OURS + HOST_PEERS, on_host),
         **queue_tables(gpu),
+        **job_tables(gpu),
         **other_tables(gpu),
     }

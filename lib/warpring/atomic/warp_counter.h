@@ -261,8 +261,14 @@ class warp_counter {
       const bits total = detail::wide_scan(group, served ? static_cast<bits>(amount) : bits{0}).total;
       if (total == 0) continue;
 
-      const bounded_result<T> moved_from =
-          detail::by_leader(group, [&] { return move_if_fits(value, sign, total, room_at); });
+      // The leader can judge another value for all only if they have its limit.
+      const bits leaders_room = group.broadcast(room);
+      const bool one_limit = group.ballot(served && room != leaders_room).total == 0;
+      const bounded_result<T> moved_from = detail::by_leader(group, [&]() -> bounded_result<T> {
+        if (one_limit) return move_if_fits(value, sign, total, room_at);
+        const bool is_moved = word().compare_exchange_weak(value, moved(value, sign, total), detail::relaxed);
+        return {is_moved, value};
+      });
       if (moved_from.granted && served) {
         pending = false;
         result = {true, moved(moved_from.before, sign, before)};

@@ -82,8 +82,9 @@ class counted_algorithm : public turn_ring<counted_algorithm<T, Scope, Machine>,
   }
 
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 try_take(Side side, ticket next, u32 count) const {
-    return waiters::try_take(*this, side, next, count);
+  [[nodiscard]] WARPRING_HOST_DEVICE grant try_take(Side side, ticket next, i64 available, u32 wanted,
+                                                    bool extends) const {
+    return waiters::try_take(*this, side, next, available, wanted, extends);
   }
 
  private:

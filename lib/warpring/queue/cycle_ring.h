@@ -164,6 +164,7 @@ class cycle_algorithm {
   /// Counting those keeps `claimed` from having the same value twice, which only a hint needs.
   static constexpr u64 one_take_back = u64{1} << 48;
 
+  /// The two seals cancel in it, so `admit` looks at that of `freed` itself.
   [[nodiscard]] WARPRING_HOST_DEVICE u64 fingerprint(u64 claimed, u64 freed) const {
     return mixed_into(mixed_into(ring().fingerprint(), freed), claimed);
   }

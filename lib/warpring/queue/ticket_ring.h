@@ -128,8 +128,10 @@ class ticket_algorithm
 
   /// For a crowd's leader, in turn_ring.h.
   template <class Side>
-  [[nodiscard]] WARPRING_HOST_DEVICE u32 try_take(Side side, ticket next, u32 count) const {
-    return counters().try_draw(side, next, count) ? count : 0;
+  [[nodiscard]] WARPRING_HOST_DEVICE grant try_take(Side side, ticket next, i64 available, u32 wanted,
+                                                    bool /*extends*/) const {
+    const u32 count = clamp_to(available, wanted);
+    return counters().try_draw(side, next, count) ? grant::of(next, count) : grant::of({}, 0);
   }
 };
 

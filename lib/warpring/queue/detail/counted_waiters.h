@@ -29,13 +29,16 @@ struct counted_waiters {
     return got;
   }
 
-  /// For the leader of that line. It claims like any call, and draws by a CAS, so that its tickets follow each other.
+  /// For the leader of that line. It claims and draws like any call, but `extends` its tickets by a CAS.
   template <class Side>
-  WARPRING_HOST_DEVICE static u32 try_take(const Ring& ring, Side side, ticket next, u32 count) {
-    const u32 admitted = ring.claim_if_hopeful(side, count, next + count);
-    if (admitted == 0 || ring.counters().try_draw(side, next, admitted)) return admitted;
+  WARPRING_HOST_DEVICE static grant try_take(const Ring& ring, Side side, ticket next, i64 available, u32 wanted,
+                                             bool extends) {
+    const u32 admitted = ring.claim_if_hopeful(side, wanted, next + static_cast<u64>(available));
+    if (admitted == 0) return grant::of({}, 0);
+    if (!extends) return ring.draw(side, admitted);
+    if (ring.counters().try_draw(side, next, admitted)) return grant::of(next, admitted);
     ring.give_back(side, admitted);
-    return 0;
+    return grant::of({}, 0);
   }
 
  private:

@@ -137,7 +137,8 @@ class turn_ring {
   /// the rest at once. Without a bound, the two sides' leaders would run far ahead of the slots.
   static constexpr u32 most_draws = tuned<Machine>(12, 2);
 
-  /// The variant's `try_take(side, next, count)` draws up to so many good tickets from `next` on, and says how many.
+  /// The variant's `try_take(side, next, available, wanted, extends)` draws some of the `available` tickets, or none.
+  /// If it `extends` a grant, they begin at `next`.
   template <class Side>
   [[nodiscard]] WARPRING_HOST_DEVICE grant reserve_for_all(Side side, u32 asked) const {
     grant got = grant::of({}, 0);
@@ -146,18 +147,18 @@ class turn_ring {
     for (u32 draws = 0; got.count != asked;) {
       const outlook ahead = counters().confirm(side, next);
       if (ahead.available <= 0) return {got.first, got.count, ahead.refusal};
-      if (draws == 0) got.first = next;
       // A grant is one range of tickets, so it ends where another call has drawn in between.
-      if (draws == most_draws || next.word != (got.first + got.count).word) break;
-      const u32 count = variant().try_take(side, next, clamp_to(ahead.available, asked - got.count));
-      if (count == 0) {
+      if (draws == most_draws || (draws != 0 && next.word != (got.first + got.count).word)) break;
+      const grant more = variant().try_take(side, next, ahead.available, asked - got.count, draws != 0);
+      if (more.refusal != status::ok) return more;
+      if (more.count == 0) {
         wait.pause();
         next = counters().peek(side);
         continue;
       }
-      next = next + count;
-      got.count += count;
-      ++draws;
+      if (draws++ == 0) got.first = more.first;
+      got.count += more.count;
+      next = got.first + got.count;
     }
     return got;
   }
