@@ -20,13 +20,13 @@ void time_placements(benchmark::State& state) {
   constexpr std::size_t step = (std::size_t{2} << 20) + std::size_t{37} * 512;
   const support::stream stream;
   const std::size_t size = Ref::storage_bytes(pairs_capacity);
-  const support::device_array<std::byte> bytes{stream, size + places * step};
+  const support::device_array<std::byte> bytes{stream, size + (places + 1) * step};
   const balance_sheet balances{stream, threads};
   std::vector<double> rates;
   while (state.KeepRunning()) {
     rates.clear();
     double total = 0;
-    for (std::size_t place = 0; place < places; ++place) {
+    for (std::size_t place = 0; place <= places; ++place) {
       const Ref queue{bytes.data() + place * step, size, pairs_capacity};
       bytes.zero();
       balances.spoil();
@@ -34,6 +34,7 @@ void time_placements(benchmark::State& state) {
         support::launch(stream, grid_of(threads), pairs_by_thread<Ref>, queue, pairs, balances.data());
       });
       if (!balances.even()) throw std::runtime_error{"the result is wrong"};
+      if (place == 0) continue;  // It is the warm-up.
       rates.push_back(2.0 * threads * pairs / seconds);
       total += seconds;
     }

@@ -26,6 +26,8 @@ trial bank_suite::run(std::uint64_t number, extent size, const launcher& launch)
   dice random{dice{number}.next()};
   bench many = draw_bench(random, size);
   if (size == extent::tiny) many.rounds = 2;
+  constexpr std::uint32_t most_threads = 32'768;  // Each ring passes its calls through one CAS.
+  many.blocks = std::min(many.blocks, most_threads / many.block_threads);
   const std::uint32_t threads = many.threads();
   const std::uint32_t capacity = threads > 16 ? random.pick({1U, 3U, 64U}) : random.between(1, 3);
   const std::uint32_t count = threads > 1024 ? random.pick({32U, 200U}) : random.between(2, threads > 16 ? 40 : 3);

@@ -32,6 +32,9 @@ void stock_pool(std::span<std::byte> shared, std::uint32_t capacity, history& ca
 trial run_pool_suite(pool_kind kind, std::uint64_t number, extent size, const launcher& launch) {
   dice random{dice{number}.next()};
   bench crowd = draw_bench(random, size);
+  // A stack passes every call through one CAS, and the check of its order is slow on a crowd.
+  constexpr std::uint32_t most_at_a_stack = 8192;
+  if (kind.order == discipline::stack) crowd.blocks = std::min(crowd.blocks, most_at_a_stack / crowd.block_threads);
   const std::uint32_t threads = crowd.threads();
   crowd.capacity = threads > 16 ? random.pick({1U, 3U, threads / 4, threads, 2 * threads}) : random.between(1, 4);
 

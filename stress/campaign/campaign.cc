@@ -142,11 +142,14 @@ class runner {
     std::size_t all_shares = 0;
     for (const subject& who : chosen_) all_shares += who.shares;
     std::size_t waiting = all_shares;
-    for (std::size_t index = 0; index < chosen_.size() && held_; ++index) {
-      const subject& who = chosen_[index];
-      if (!who.overlaps) collect_down_to(0);
-      run_subject(index, who.shares * plan_->share_of_next(progress_.elapsed(), waiting, all_shares));
-      waiting -= who.shares;
+    // Those whose runs overlap come last, so that none that must run alone waits for a straggler.
+    for (const bool overlapping : {false, true}) {
+      for (std::size_t index = 0; index < chosen_.size() && held_; ++index) {
+        const subject& who = chosen_[index];
+        if (who.overlaps != overlapping) continue;
+        run_subject(index, who.shares * plan_->share_of_next(progress_.elapsed(), waiting, all_shares));
+        waiting -= who.shares;
+      }
     }
     collect_down_to(0);
     return held_;

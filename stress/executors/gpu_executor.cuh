@@ -176,7 +176,7 @@ subject gpu_subject(std::string variant, std::uint32_t slowdown = 1) {
   const auto run = [slowdown](std::uint64_t number, const run_options& options) {
     using all = flavours<gpu_arena, First, Others...>;
     const auto processors = static_cast<std::uint32_t>(detail::device_attribute(cudaDevAttrMultiProcessorCount));
-    const abilities can{all::list(), {1, 33, 256, 1024}, std::max(processors, 2U), true, (1U << 21) / slowdown};
+    const abilities can{all::list(), {1, 33, 256, 1024}, std::max(processors, 2U), true, (1U << 20) / slowdown};
     keep_freed_memory();
     return all::run(draw_scenario(number, can), options.patience);
   };

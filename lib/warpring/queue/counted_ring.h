@@ -98,6 +98,8 @@ class counted_algorithm : public turn_ring<counted_algorithm<T, Scope, Machine>,
   [[nodiscard]] WARPRING_HOST_DEVICE grant admit(Side side, u32 asked) const {
     const ticket hint = counters().read_hint(side);
     grant got = grant::of({}, hint.sealed() ? 0 : claim(side, asked, counters().limit(side, hint)));
+    if (got.count == 0) got = look_and_claim(side, asked, hint);
+    if (got.refusal != status::ok) return got;
     for (backoff<Machine> wait{"another call to draw its ticket"}; got.count == 0; wait.pause()) {
       got = look_and_claim(side, asked, hint);
       if (got.refusal != status::ok) return got;

@@ -234,13 +234,16 @@ class cycle_algorithm {
  private:
   friend array_calls;
   friend calls_at_rest;
-  static constexpr std::size_t header_bytes = hot_bytes<Scope>(3 + hints_type::words);
+
+  /// The hints' second word lies beside `closing`. The further that the hot words spread, the more often two of them
+  /// share a slice of the L2 cache.
+  static constexpr std::size_t header_bytes = larger(hot_bytes<Scope>(4), hot_bytes<Scope>(3) + 2 * sizeof(u64));
 
   [[nodiscard]] WARPRING_HOST_DEVICE auto claimed() const { return hot_atomic<Machine, Scope>(storage_, 0); }
   [[nodiscard]] WARPRING_HOST_DEVICE auto freed() const { return hot_atomic<Machine, Scope>(storage_, 1); }
-  [[nodiscard]] WARPRING_HOST_DEVICE auto closing() const { return hot_atomic<Machine, Scope>(storage_, 2); }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto closing() const { return hot_atomic<Machine, Scope>(storage_, 3); }
   [[nodiscard]] WARPRING_HOST_DEVICE hints_type hint() const {
-    return hints_type{storage_ + 3 * hot_word_stride<Scope>};
+    return {hot_word<Scope>(storage_, 2), (&hot_word<Scope>(storage_, 3))[1]};
   }
 
   std::byte* storage_;

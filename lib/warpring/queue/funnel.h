@@ -98,7 +98,8 @@ class funnel {
   /// All of the `block` call it, while none of them is using the funnel. Returns a ref to the same `ring`, for that
   /// block alone. Any other thread may go on calling the ring itself, and so may these.
   template <class Block, class Ring>
-  [[nodiscard]] WARPRING_HOST_DEVICE auto open(const Block& block, basic_queue_ref<Ring> ring) {
+  [[nodiscard]] WARPRING_HOST_DEVICE basic_queue_ref<detail::funnel_algorithm<Ring>> open(const Block& block,
+                                                                                          basic_queue_ref<Ring> ring) {
     static_assert(
         requires(Ring algorithm) { algorithm.reserve(detail::pushing{}, 1U); },
         "warpring: a funnel is for a ticket_ring or a counted_ring, since its callers wait for each other");

@@ -102,16 +102,13 @@ class ticket_algorithm
   /// For a ticket that could not be redeemed. Returns `closed` if it never will be, `ok` if it now has been, and
   /// otherwise `full` or `empty`, which mean: poll again.
   template <class Side, class Item>
-  [[nodiscard]] WARPRING_HOST_DEVICE status reconsider(Side side, ticket& mine, Item& item, u32 polls) const {
-    if (!mine.sealed() && !is_due<Machine, 8>(polls)) return Side::refusal;
+  [[nodiscard]] WARPRING_HOST_DEVICE status reconsider(Side side, ticket mine, Item& item, u32 polls) const {
+    if (!Machine::miniature && polls < polls_before_reconsidering) return Side::refusal;
     const ticket cut = counters().read_cut();
     if (!cut.sealed()) return Side::refusal;
     if (mine - cut >= 0) return status::closed;
-    if (!Side::pushes) return Side::refusal;
-
-    // A push below the cut has taken effect, and needs only its slot. The seal brings it here at every poll.
-    mine.word |= 1;
-    return slot_array().try_use(side, mine, item) ? status::ok : Side::refusal;
+    // A push below the cut has taken effect, and needs only its slot.
+    return Side::pushes && slot_array().try_use(side, mine, item) ? status::ok : Side::refusal;
   }
 
   // The rest is only for speed.
@@ -121,6 +118,9 @@ class ticket_algorithm
   [[nodiscard]] WARPRING_HOST_DEVICE u32 linger_polls() const {
     return smaller(capacity() / tuned<Machine>(32, 1), tuned<Machine>(64, 2));
   }
+
+  /// Most waits are over by then, and a crowd that polls the cut slows the calls that it waits for.
+  static constexpr u32 polls_before_reconsidering = 32;
 
   /// At a close, any number of waiting pushes and pops may have taken effect, and their items have yet to pass. Through
   /// the one slot of a ring of capacity 1, those of a full GPU would take half a second.

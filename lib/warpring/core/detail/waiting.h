@@ -43,13 +43,6 @@ class deadline {
   i64 end_;
 };
 
-/// True at the last of every `Period` polls. Waiters have a slot each to poll, and should seldom load a word that is
-/// shared.
-template <class Machine, u32 Period>
-WARPRING_HOST_DEVICE bool is_due(u32 polls) {
-  return (polls + 1) % tuned<Machine>(Period, 1) == 0;
-}
-
 template <class Algorithm, class Side>
 concept waits_by_ticket = requires(const Algorithm& queue) { queue.draw_to_wait(Side{}, 1U); };
 

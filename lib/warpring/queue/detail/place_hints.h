@@ -20,10 +20,7 @@ class place_hints {
   /// What `cached_freed` returns if the cache is empty.
   static constexpr u64 nothing = ~u64{0};
 
-  /// Its hot words: the cache, and the fingerprint.
-  static constexpr u32 words = 2;
-
-  WARPRING_HOST_DEVICE explicit place_hints(std::byte* storage) : storage_{storage} {}
+  WARPRING_HOST_DEVICE place_hints(u64& cache, u64& full_at) : cache_{&cache}, full_at_{&full_at} {}
 
   [[nodiscard]] WARPRING_HOST_DEVICE u64 cached_freed() const { return are_on ? cache().load(relaxed) : nothing; }
 
@@ -53,10 +50,11 @@ class place_hints {
  private:
   static constexpr bool are_on = Hints == hints::on;
 
-  [[nodiscard]] WARPRING_HOST_DEVICE auto cache() const { return hot_atomic<Machine, Scope>(storage_, 0); }
-  [[nodiscard]] WARPRING_HOST_DEVICE auto full_at() const { return hot_atomic<Machine, Scope>(storage_, 1); }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto cache() const { return atomic_at<Machine, Scope>(*cache_); }
+  [[nodiscard]] WARPRING_HOST_DEVICE auto full_at() const { return atomic_at<Machine, Scope>(*full_at_); }
 
-  std::byte* storage_;
+  u64* cache_;
+  u64* full_at_;
 };
 
 }  // namespace warpring::detail

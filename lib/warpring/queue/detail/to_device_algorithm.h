@@ -23,8 +23,8 @@ class to_device_algorithm : public channel_memory<T, Machine> {
   using memory::memory;
   static constexpr guarantees traits{.keeps_order = true, .single_producer = true};
 
-  /// For the host.
-  WARPRING_HOST_DEVICE bulk_result send(const T* items, std::size_t count) const {
+  /// For the host. It is flattened, since in a large file a compiler stops inlining.
+  [[gnu::flatten]] WARPRING_HOST_DEVICE bulk_result send(const T* items, std::size_t count) const {
     return entrance().push(solo_group{}, this->slot_array(), items, count, [&](bool fresh) {
       u64 left = receipted().load(relaxed);
       if (!fresh) return left;

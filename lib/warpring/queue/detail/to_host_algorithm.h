@@ -64,7 +64,8 @@ class to_host_algorithm : public channel_memory<T, Machine, to_host_slots<T, Mac
 
   // For the host.
 
-  WARPRING_HOST_DEVICE bulk_result receive(T* out, std::size_t count) const {
+  /// It is flattened, since in a large file a compiler stops inlining.
+  [[gnu::flatten]] WARPRING_HOST_DEVICE bulk_result receive(T* out, std::size_t count) const {
     const u64 first = head().load(relaxed);
     const std::size_t got = this->slot_array().read_run(first, out, promise(first, count));
     if (got != 0) head().store(first + got, release);  // (3) Pairs with (4): the slots' old words come first.

@@ -8,7 +8,6 @@
 // while the tail is at rest, as scq_ring.h's argument against livelock needs.
 #pragma once
 
-#include <warpring/core/detail/waiting.h>
 #include <warpring/detail/scq/scq_ring.h>
 
 namespace warpring::detail {
@@ -34,7 +33,8 @@ class waiting_pops : public Queue {
 
   /// Returns `ok`, `closed`, or `empty`, which means: poll again, maybe at a new `position`.
   [[nodiscard]] WARPRING_HOST_DEVICE status reconsider(popping side, u64& position, T& out, u32 polls) const {
-    if (!is_due<machine_type, 64>(polls)) return status::empty;
+    // Each waiter has a slot of its own to poll, but all share the tail.
+    if ((polls + 1) % tuned<machine_type>(64, 1) != 0) return status::empty;
     const auto ring = this->ring();
     const u64 end = ring.tail().load(relaxed);
     if (end <= position && !is_sealed(end)) {
