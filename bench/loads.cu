@@ -60,9 +60,9 @@ void time_copy(benchmark::State& state) {
 template <class Queue>
 void add_queue(const std::string& name, u32 count, u32 overlapping_count = 1U << 20) {
   for (const bool loading : {true, false}) {
-    const std::string side = loading ? "load" : "drain";
-    add(side + '/' + name, [=](benchmark::State& state) { time_transfer<Queue>(state, loading, count, at_rest); });
-    add(side + "_overlapping/" + name,
+    add((loading ? "load/" : "drain/") + name,
+        [=](benchmark::State& state) { time_transfer<Queue>(state, loading, count, at_rest); });
+    add((loading ? "load_overlapping/" : "drain_overlapping/") + name,
         [=](benchmark::State& state) { time_transfer<Queue>(state, loading, overlapping_count); });
   }
 }

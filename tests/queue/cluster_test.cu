@@ -45,7 +45,7 @@ VARIANT_GPU_TEST("a cluster shares a queue in one block's shared memory", MANY_C
   const auto pushes = array<reply>(std::size_t{clusters} * blocks * threads * cluster_rounds);
   const auto pops = array<reply>(pushes.size());
   launch_clusters({clusters * blocks, threads}, blocks, share_in_cluster<in_cluster>, pushes.data(), pops.data());
-  CHECK(count(pushes.read(), status::full) == clusters * (blocks * threads * 4 / 5 - cluster_capacity));
-  CHECK(count(pops.read(), status::empty) == clusters * (blocks * threads - cluster_capacity));
+  CHECK(count(pushes.read(), status::full) == std::size_t{clusters} * (blocks * threads * 4 / 5 - cluster_capacity));
+  CHECK(count(pops.read(), status::empty) == std::size_t{clusters} * (blocks * threads - cluster_capacity));
   CHECK(items_of(pops.read()) == items_of(pushes.read()));
 }

@@ -3,7 +3,7 @@
 
 #include <warpring/core/detail/device_groups.cuh>
 
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+#ifdef _CG_HAS_CLUSTER_GROUP
 
 namespace warpring::detail {
 
