@@ -3,7 +3,7 @@
 #include <thrust/reduce.h>
 #include <warpring/warpring.h>
 
-__global__ void pass_on(warpring::ticket_ring_ref<int> ring, int* received) {
+__global__ void __launch_bounds__(1024) pass_on(warpring::ticket_ring_ref<int> ring, int* received) {
   __shared__ warpring::funnel funnel;
   const auto queue = funnel.open(cooperative_groups::this_thread_block(), ring);
 

@@ -169,6 +169,8 @@ scenario draw_scenario(std::uint64_t number, const abilities& executor) {
     who.longest_pause_ns = static_cast<std::uint16_t>(random.pick({0, 0, 1'000}));
   }
   busy_threads = std::min({busy_threads, static_cast<double>(who.threads()), static_cast<double>(calls)});
+  // The whole group of a single producer is active. A small queue would take it half a minute for its items.
+  if (traits.single_producer) busy_threads = std::max(busy_threads, who.block_threads / 8.0);
   who.active = traits.single_producer ? 1 : busy_threads / who.threads();
 
   const std::uint32_t most_rounds = executor.oversubscribes ? 256 : ~0U;

@@ -27,6 +27,12 @@ class watchdog {
     const auto finished = std::ranges::count_if(records, [](const record& entry) {
       return entry.state != 0 && entry.state != 1 + static_cast<std::uint32_t>(outcome::pending);
     });
+    // A kernel may wait for the GPU behind other runs'. Its patience begins with its first call, or after a long while.
+    if (!has_begun_) {
+      has_begun_ = std::ranges::any_of(records, [](const record& entry) { return entry.state != 0; }) ||
+                   clock::now() - launched_ > longest_wait_in_patiences * patience_;
+      last_change_ = clock::now();
+    }
     return hung(static_cast<std::size_t>(finished), records.size());
   }
 
@@ -46,11 +52,15 @@ class watchdog {
   }
 
  private:
+  static constexpr int longest_wait_in_patiences = 30;
+
   std::chrono::milliseconds patience_;
   std::ostream* progress_;
-  clock::time_point last_change_ = clock::now();
+  clock::time_point launched_ = clock::now();
+  clock::time_point last_change_ = launched_;
   clock::time_point last_shown_ = last_change_;
   std::size_t finished_ = 0;
+  bool has_begun_ = false;
 };
 
 }  // namespace warpring::stress

@@ -93,7 +93,10 @@ VARIANT_GPU_TEST("two billion refusals on each side leave the queue, byte for by
   const auto surprises = array<int>(1);
   for (const status refusal : {status::empty, status::full}) {
     if (refusal == status::full) REQUIRE(queue.push(stream, numbers(100)).count == 100);
-    launch({crowd_blocks, 256}, be_refused<Ref>, queue.ref(), refusal, 1, surprises.data());
+    // The first crowd empties a cycle_ring's cache, and the second, which finds it at rest, notes that it is full.
+    for (int crowd = 0; crowd < 2; ++crowd) {
+      launch({crowd_blocks, 256}, be_refused<Ref>, queue.ref(), refusal, 1, surprises.data());
+    }
     const std::vector<std::byte> before = state_of(stream, queue.ref());
     launch({crowd_blocks, 256}, be_refused<Ref>, queue.ref(), refusal, in_slow_motion() ? 2 : 8192, surprises.data());
     CHECK((state_of(stream, queue.ref()) == before));

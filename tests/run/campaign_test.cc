@@ -121,6 +121,17 @@ TEST_CASE("progress is shown even if each subject is quick") {
   CHECK_THAT(progress.str(), ContainsSubstring("quick on threads: 0 operations checked, next scenario 7"));
 }
 
+TEST_CASE("a phase that has yet to begin is not hung") {
+  watchdog guard{200ms};
+  std::array<record, 1> records{};
+  std::this_thread::sleep_for(250ms);
+  CHECK_FALSE(guard.hung(records));
+  records[0].state = 1 + static_cast<std::uint32_t>(outcome::pending);
+  CHECK_FALSE(guard.hung(records));
+  std::this_thread::sleep_for(250ms);
+  CHECK(guard.hung(records));
+}
+
 TEST_CASE("a slow subject leaves those after it at least half of their time") {
   campaign plan;
   plan.duration = 32s;
