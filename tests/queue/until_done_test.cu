@@ -20,6 +20,14 @@ struct branch {
   int cancels_at;
 };
 
+/// Every item pushes two. A `branch` would not do: its tree ends, and a worker that goes deep soon gets there.
+struct doubling {
+  __device__ void operator()(int item, const work_context<int>& more) const {
+    more.push(item);
+    more.push(item);
+  }
+};
+
 struct endless {
   __device__ void operator()(int item, const work_context<int>& more) const { more.push(item); }
 };
@@ -87,7 +95,7 @@ GPU_TEST("a run handles every item, and one that is cancelled can be taken up ag
 
 GPU_TEST("work that outgrows the queue ends the run, and says so") {
   work_queue<int> queue{stream, 10};
-  const run_result grown = run_until_done(stream, queue, root, branch{1 << 30, 0});
+  const run_result grown = run_until_done(stream, queue, root, doubling{});
   CHECK(grown.outcome == run_outcome::overflowed);
   CHECK(1 + 2 * grown.handled == grown.handled + grown.dropped + queue.size(stream));
 }
