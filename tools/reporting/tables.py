@@ -155,8 +155,8 @@ def queue_tables(gpu: Results) -> dict[str, str]:
 def job_tables(gpu: Results) -> dict[str, str]:
     """Users' whole programs, by how long they take."""
 
-    def times(ways: Sequence[str], benchmark: str, unit: float) -> list[Column]:
-        return [Column(f"`{way}`", benchmark.replace("WAY", way), "seconds", unit) for way in ways]
+    def times(ways: Sequence[str], benchmark: str, unit: float, key: str = "seconds") -> list[Column]:
+        return [Column(f"`{way}`", benchmark.replace("WAY", way), key, unit) for way in ways]
 
     searches = ("tree/binomial", "tree/geometric", "tree/geometric_heavy", "bfs/grid", "bfs/power_law")
     return {
@@ -178,7 +178,9 @@ def job_tables(gpu: Results) -> dict[str, str]:
                 Column("Its items a vertex", "{}/priority", "visits_per_vertex", 1),
             ],
         ),
-        "runs": table(gpu, "µs", ("one_item", "many_seeds"), times(("launch", "work_queue"), "run/{}/WAY", 1e-6)),
+        "runs": table(
+            gpu, "µs", ("one_item", "many_seeds"), times(("launch", "work_queue"), "run/{}/WAY", 1e-6, "each")
+        ),
     }
 
 
