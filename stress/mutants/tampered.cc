@@ -75,6 +75,9 @@ subject weakened(const std::string& name, const simulated_variant& variant, cons
     made.sequential = false;
     made.acquires_on_failure = made.acquires_on_failure && made.acquires;
   };
+  // A ring's own calls seldom line up, and through a funnel all do.
+  if (is_in(original, "::request_combiner<")) return tampered(name, library_variant("ticket_ring_funnel"), weaken);
+
   const auto* const subtle = std::ranges::find_if(
       subtle_orders, [&](const subtle_order& each) { return each.orders == orders && is_in(original, each.function); });
   if (subtle == subtle_orders.end()) return tampered(name, variant, weaken);

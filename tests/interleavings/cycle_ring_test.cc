@@ -134,3 +134,19 @@ TEST_CASE("a pop that loads an old tail relies only on an empty that was true") 
     CHECK(second.finishes() == status::closed);
   }
 }
+
+TEST_CASE("a push at a full ring only loads, until one of the counters has moved") {
+  constexpr std::uint32_t freed_word = 1;
+  stage play;
+  cycle_queue queue{2};
+  for (const status expected : {status::ok, status::ok, status::full, status::full}) REQUIRE(queue.push(1) == expected);
+
+  actor& poll = play.cast([&] { return queue.push(2); });
+  CHECK(poll.finishes_without([](const sim::access& next) { return next.what != verb::load; }) == status::full);
+
+  // This one sees the head of a pop, though not yet the place that it has freed.
+  actor& behind = play.cast([&] { return queue.push(3); });
+  behind.keeps_seeing(queue.word(freed_word));
+  REQUIRE(queue.pop() == status::ok);
+  CHECK(behind.finishes() == status::ok);
+}

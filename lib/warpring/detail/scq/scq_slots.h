@@ -55,10 +55,9 @@ class scq_slots {
     for (word_type seen = cycle - one_cycle;;) {
       if (!is_fillable(seen, position) || ((seen & unsafe) != 0 && dequeue_has_begun())) return false;
       if constexpr (fused) {
-        const u64 with_item = u64{to_bits<u32>(item)} << 32 | filled;
-        if (slot.compare_exchange_weak(seen, with_item, for_item(release), relaxed))
-          return true;                                                                // (1) Pairs with (4).
-      } else if (slot.compare_exchange_weak(seen, cycle | busy, acquire, relaxed)) {  // (2) Pairs with (5).
+        const u64 whole = u64{to_bits<u32>(item)} << 32 | filled;
+        if (slot.compare_exchange_weak(seen, whole, for_item(release), relaxed)) return true;  // (1) Pairs with (4).
+      } else if (slot.compare_exchange_weak(seen, cycle | busy, acquire, relaxed)) {           // (2) Pairs with (5).
         cells().write(index(position), item);
         seen = cycle | busy;
         if (slot.compare_exchange_strong(seen, filled, release, relaxed)) return true;  // (3) Pairs with (4).
