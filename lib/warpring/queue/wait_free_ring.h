@@ -25,8 +25,8 @@ template <cuda::thread_scope Scope, class Machine, u32 Patience, u32 RingCalls>
 WARPRING_HOST_DEVICE constexpr double wait_free_step_bound(std::size_t threads, std::size_t capacity) {
   const auto n = static_cast<double>(threads);
   const u32 shift = helped_ring<Scope, Machine, Patience>::shift_for(static_cast<u32>(capacity));
-  const auto slots = static_cast<double>(u64{1} << shift);
-  const double positions = (slots + 4 * n) * (2 * slots + 4 * n + Patience + 1);
+  const auto slot_count = static_cast<double>(u64{1} << shift);
+  const double positions = (slot_count + 4 * n) * (2 * slot_count + 4 * n + Patience + 1);
   return RingCalls * (n + 2) * 256 * positions;
 }
 
