@@ -99,8 +99,11 @@ class rich_ring {
 
   struct alignas(16) header {
     word lock;
+    word outlook;  ///< The size as of the last unlock, or `closed_outlook`.
     state guarded;
   };
+
+  static constexpr word closed_outlook = ~word{0};
 
   WARPRING_HOST_DEVICE static bool has_fault([[maybe_unused]] const char* call) {
 #ifdef __CUDA_ARCH__
@@ -119,6 +122,10 @@ class rich_ring {
     return typename Machine::template atomic_ref<word, cuda::thread_scope_device>{header_->lock};
   }
 
+  [[nodiscard]] WARPRING_HOST_DEVICE auto outlook() const {
+    return typename Machine::template atomic_ref<word, cuda::thread_scope_device>{header_->outlook};
+  }
+
   template <class Action>
   WARPRING_HOST_DEVICE auto locked(Action action) const {
     for (word losses = 0; lock().load(cuda::memory_order_relaxed) != 0 ||
@@ -129,12 +136,16 @@ class rich_ring {
     state now = Machine::read(header_->guarded);
     const auto result = action(now);
     Machine::write(header_->guarded, now);
+    outlook().store(now.closed != 0 ? closed_outlook : now.tail - now.head, cuda::memory_order_relaxed);
     lock().store(0, cuda::memory_order_release);  // (2) Pairs with (1).
     return result;
   }
 
+  /// It waits for all members first. Otherwise one could take the last place while another still waits for one in an
+  /// earlier call, and neither would ever go on.
   template <class Group, class Call>
   WARPRING_HOST_DEVICE static status together(const Group& group, bool wanted, Call call) {
+    if (!has_fault("early_member")) group.sync();
     const status result = wanted ? call() : status::skipped;
     group.sync();
     return result;
@@ -148,10 +159,14 @@ class rich_ring {
     return {count, status::ok};
   }
 
+  /// It takes the lock again only when that may help: a crowd that polled through it would slow those that it waits for.
   template <class Attempt>
-  WARPRING_HOST_DEVICE static status retry(status refusal, std::int64_t deadline, Attempt attempt) {
+  WARPRING_HOST_DEVICE status retry(status refusal, std::int64_t deadline, Attempt attempt) const {
+    const word hopeless = refusal == status::full ? capacity_ : 0;
     for (word polls = 0;; Machine::pause(polls++)) {
-      if (const status result = attempt(); result != refusal) return result;
+      if (polls == 0 || outlook().load(cuda::memory_order_relaxed) != hopeless) {
+        if (const status result = attempt(); result != refusal) return result;
+      }
       if (deadline != INT64_MAX && Machine::now() >= deadline) return status::timeout;
       Machine::stand_back(polls);
     }
