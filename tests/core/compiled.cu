@@ -41,6 +41,7 @@ extern "C" __global__ void barriers(const std::uint32_t* links, std::uint32_t* r
   branch_between([&] { results += block::ballot(*results != 0).total; }, links, results);
   branch_between([&] { results += block::scan(*results).total; }, links, results);
   branch_between([&] { results += block::relay(*results).total; }, links, results);
+  branch_between([&] { results += block::broadcast(*results); }, links, results);
 }
 
 extern "C" __global__ void plain_barriers(const std::uint32_t* links, std::uint32_t* results) {

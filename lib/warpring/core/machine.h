@@ -215,6 +215,16 @@ WARPRING_HOST_DEVICE auto lanes_making(u32 call, const std::byte* storage) {
   return Machine::converged(reinterpret_cast<std::uintptr_t>(storage) << 1 | call);
 }
 
+/// One `neighbourhood` for all of a group. A block has its own, which spares it a broadcast.
+template <class Machine, class Group>
+WARPRING_HOST_DEVICE u32 neighbourhood_of(const Group& group) {
+  if constexpr (requires { group.neighbourhood(); }) {
+    return group.neighbourhood();
+  } else {
+    return group.broadcast(Machine::neighbourhood());
+  }
+}
+
 /// A load may be stale. A read-modify-write never is, even one that changes nothing.
 template <class Atomic>
 WARPRING_HOST_DEVICE u64 latest(Atomic word) {

@@ -53,7 +53,7 @@ class sharded_algorithm {
 
   template <class Side, class Group, class Item, class Count>
   WARPRING_HOST_DEVICE bulk_result transfer(Side side, const Group& group, Item* items, Count count) const {
-    return go_round(side, group, group.broadcast(Machine::neighbourhood()), items, count);
+    return go_round(side, group, neighbourhood_of<Machine>(group), items, count);
   }
 
   /// A call with no limit should try the other shards, and not stay at one.

@@ -108,12 +108,20 @@ class lane_group {
   u32 mask_;
 };
 
-/// Every thread of a block of any shape. A collective that uses shared memory begins with a barrier,
-/// so that nobody still reads what the one before it left there.
+/// Every thread of a block of any shape. A collective that uses `warp_totals` begins with a barrier, so that nobody still
+/// reads what the one before it left there.
 class block_group {
  public:
   [[nodiscard]] __device__ static u32 rank() { return cooperative_groups::thread_block::thread_rank(); }
   [[nodiscard]] __device__ static u32 size() { return cooperative_groups::thread_block::num_threads(); }
+
+  /// A number that tends to differ between blocks. The compiler must not see that it is constant: it would keep all that
+  /// follows from it in registers throughout a caller's loop, and spill.
+  [[nodiscard]] __device__ static u32 neighbourhood() {
+    u32 number = blockIdx.x + blockIdx.y;
+    asm volatile("" : "+r"(number));
+    return number;
+  }
 
   /// Not `thread_block::sync`. With -G, nvcc 13.0 lets a warp whose lanes arrive apart at that fall out of step with
   /// the others, which then hang.
@@ -124,18 +132,17 @@ class block_group {
 
   /// Before any barrier. Once a block has passed one, ptxas 13.0 takes a warp to come together again at the end of a
   /// branch, and leaves out the wait for its lanes at the next. On an H100, about one stress run in several thousand
-  /// had a lane still in the branch, and the others passed the barrier without it. A collective that ptxas cannot rule
-  /// out makes it keep the wait.
+  /// had a lane still in the branch, and the others passed the barrier without it. ptxas keeps the wait where some
+  /// lanes may have slept. None does here, but it cannot tell.
   __device__ static void gather_warp() {
-    if (__activemask() != ~0U) own_warp().sync();
+    if (rank() == size()) __nanosleep(0);
   }
 
   [[nodiscard]] __device__ static tally ballot(bool vote) {
     gather_warp();
     const auto total = static_cast<u32>(__syncthreads_count(vote));
-    if (total == 0) return {0, 0};
-    if (total == size()) return {rank(), total};
-    return across_warps(own_warp().ballot(vote), cooperative_groups::plus<u32>{});
+    if (total == 0 || total == size()) return {smaller(rank(), total), total};
+    return {across_warps(own_warp().ballot(vote), cooperative_groups::plus<u32>{}).before, total};
   }
 
   [[nodiscard]] __device__ static tally scan(u32 amount) {
@@ -153,10 +160,11 @@ class block_group {
   template <class V>
   [[nodiscard]] __device__ static V broadcast(V value) {
     __shared__ V shared;
-    sync();
     if (rank() == 0) shared = value;
     sync();
-    return shared;
+    const V heard = shared;
+    __syncthreads();  // All have read, before the next broadcast writes. No lane has branched since the last barrier.
+    return heard;
   }
 
  private:

@@ -51,10 +51,10 @@ class turn_slots {
       const grant granted = by_leader(group, [&] { return reserve(demand.total); });
       if (granted.count == 0) return wanted ? granted.refusal : status::ok;
 
-      if (wanted && demand.before < granted.count) {
-        use(side, granted.first + demand.before, *item);
-        wanted = false;
-      }
+      const bool served = wanted && demand.before < granted.count;
+      if (served) use(side, granted.first + demand.before, *item);
+      wanted = wanted && !served;
+
       if (granted.count == demand.total) {
         group.sync();  // Lanes that parted at their slots leave together.
         return status::ok;
