@@ -159,7 +159,8 @@ class rich_ring {
     return {count, status::ok};
   }
 
-  /// It takes the lock again only when that may help: a crowd that polled through it would slow those that it waits for.
+  /// It takes the lock again only when that may help: a crowd that polled through it would slow those that it waits
+  /// for.
   template <class Attempt>
   WARPRING_HOST_DEVICE status retry(status refusal, std::int64_t deadline, Attempt attempt) const {
     const word hopeless = refusal == status::full ? capacity_ : 0;

@@ -108,15 +108,15 @@ class lane_group {
   u32 mask_;
 };
 
-/// Every thread of a block of any shape. A collective that uses `warp_totals` begins with a barrier, so that nobody still
-/// reads what the one before it left there.
+/// Every thread of a block of any shape. A collective that uses `warp_totals` begins with a barrier, so that nobody
+/// still reads what the one before it left there.
 class block_group {
  public:
   [[nodiscard]] __device__ static u32 rank() { return cooperative_groups::thread_block::thread_rank(); }
   [[nodiscard]] __device__ static u32 size() { return cooperative_groups::thread_block::num_threads(); }
 
-  /// A number that tends to differ between blocks. The compiler must not see that it is constant: it would keep all that
-  /// follows from it in registers throughout a caller's loop, and spill.
+  /// A number that tends to differ between blocks. The compiler must not see that it is constant: it would keep all
+  /// that follows from it in registers throughout a caller's loop, and spill.
   [[nodiscard]] __device__ static u32 neighbourhood() {
     u32 number = blockIdx.x + blockIdx.y;
     asm volatile("" : "+r"(number));
