@@ -4,6 +4,7 @@
 
 #include "stress/check/check.h"
 #include "tests/support/crowds.h"
+#include "tests/support/histories.h"
 
 using namespace warpring::stress;
 using namespace warpring::testing;
@@ -44,6 +45,16 @@ TEST_CASE("most histories of a few threads are proved with peeks, inspections an
     }
   }
   CHECK(4 * proven >= 3 * tried);
+}
+
+TEST_CASE("a push that outlasts its item holds a place for as long as it lasts") {
+  const auto has_witness = [](const char* lines) {
+    history calls = parse(lines, 1);
+    calls.full_counts_calls = true;
+    return check_with_witness(calls).found == finding::linearizable;
+  };
+  CHECK(has_witness("enq 1 0 9; deq 1 1 2; full 2 4 5"));
+  CHECK_FALSE(has_witness("enq 1 0 3; deq 1 1 2; full 2 4 5"));
 }
 
 TEST_CASE("a long history has no witness if it hides a violation that the necessary conditions miss") {

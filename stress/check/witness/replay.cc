@@ -70,7 +70,7 @@ places_held::places_held(const history& calls, std::span<const life> lives) : ca
   std::ranges::transform(calls.operations, held_until.begin(), &operation::end);
   const bool any_overwrites = std::ranges::any_of(calls.operations, &operation::overwrites);
   for (const life& value : lives) {
-    if (value.pop_end != never || !any_overwrites) held_until[value.push] = value.pop_end;
+    if (value.pop_end != never || !any_overwrites) held_until[value.push] = std::max(value.push_end, value.pop_end);
   }
   for (std::size_t i = 0; i < held_until.size(); ++i) {
     if (calls.operations[i].kind != call::push) continue;

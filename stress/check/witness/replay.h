@@ -6,8 +6,8 @@
 namespace warpring::stress::witness {
 
 /// Where `full` counts calls in progress: the places that are held in whatever order the calls take effect. A value
-/// holds one from the start of its push to the end of its pop, and so does any other push while it lasts. When an
-/// overwrite drops a value depends on the order, so only its push is counted.
+/// holds one from the start of its push until that and its pop have both ended, and so does any other push while it
+/// lasts. When an overwrite drops a value depends on the order, so only its push is counted.
 class places_held {
  public:
   places_held(const history& calls, std::span<const life> lives);
