@@ -32,10 +32,12 @@ trial bank_suite::run(std::uint64_t number, extent size, const launcher& launch)
   const std::uint32_t capacity = threads > 16 ? random.pick({1U, 3U, 64U}) : random.between(1, 3);
   const std::uint32_t count = threads > 1024 ? random.pick({32U, 200U}) : random.between(2, threads > 16 ? 40 : 3);
   const bool large = random.one_in(2);
+  // A crowd's history with overwrites is often left unproved, and a lost item may then pass for a dropped one.
+  const bool overwrites = threads <= 128 || random.one_in(4);
 
   trial result;
   result.summary = std::to_string(count) + " rings of " + std::to_string(capacity) + ", " + describe(many) +
-                   (large ? ", 12-byte items" : ", 4-byte items");
+                   (large ? ", 12-byte items" : ", 4-byte items") + (overwrites ? ", overwrites" : "");
   result.stamped = many.stamped;
   shared_bytes shared{bank_offset + (large ? bank_ref<12>::storage_bytes({count, capacity})
                                            : bank_ref<4>::storage_bytes({count, capacity}))};
@@ -48,7 +50,7 @@ trial bank_suite::run(std::uint64_t number, extent size, const launcher& launch)
     bench setup = benches.at(kind);
     setup.capacity = capacity;
     setup.stamped = many.stamped;
-    setup.mode = std::bit_cast<std::uint32_t>(plan{static_cast<std::uint16_t>(count), large, kind});
+    setup.mode = std::bit_cast<std::uint32_t>(plan{static_cast<std::uint8_t>(count), large, overwrites, kind});
     if (result.failure.empty()) {
       deal_to_rings(setup, kind, launch_for_notes<record>(launch, setup, shared.span(), result), rings, result);
     }

@@ -19,8 +19,9 @@ struct bank_suite {
 
   /// A bench's `mode`.
   struct plan {
-    std::uint16_t rings;
+    std::uint8_t rings;
     bool large_items;
+    bool overwrites;
     launch kind;
   };
 
@@ -52,7 +53,8 @@ struct bank_suite {
       const bool as_block = mode.kind == crowd && common.one_in(4);
       dice& chooser = as_block ? common : own;
       const std::uint32_t ring = mode.kind == drain ? round % mode.rings : chooser.below(mode.rings);
-      const verb act = mode.kind == drain || chooser.one_in(2) ? pop : chooser.one_in(4) ? overwrite : push;
+      const bool pops = mode.kind == drain || chooser.one_in(2);
+      const verb act = pops ? pop : mode.overwrites && chooser.one_in(4) ? overwrite : push;
 
       auto& entry = setup.note<record>(place.thread(), round);
       entry.extra = 4 * ring + act;
