@@ -52,9 +52,8 @@ class turn_slots {
       if (granted.count == 0) return wanted ? granted.refusal : status::ok;
 
       const bool served = wanted && demand.before < granted.count;
-      if (served) use(side, granted.first + demand.before, *item);
       wanted = wanted && !served;
-
+      if (served) use(side, granted.first + demand.before, *item);
       if (granted.count == demand.total) {
         group.sync();  // Lanes that parted at their slots leave together.
         return status::ok;
